@@ -1,0 +1,1 @@
+"""The Kinegest command line and window."""

@@ -1,0 +1,3 @@
+from kinegest_app.cli import main
+
+main(prog_name="kinegest")

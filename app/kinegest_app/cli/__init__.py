@@ -1,0 +1,63 @@
+"""The `kinegest` command. Each subcommand is a module here, imported only when it is run."""
+
+import importlib
+from pathlib import Path
+
+import click
+
+from kinegest.errors import KinegestError
+
+COMMANDS = {
+    "train": "Train a model from takes or from a profile.",
+    "classify": "Name takes that are already cut.",
+    "spot": "Find the gestures in a recording, as they would fire live.",
+    "record": "Record takes or a whole session from a source.",
+    "run": "Fire the bindings with no window.",
+    "evaluate": "Compare classifiers on takes, or score a session.",
+    "label": "Label many takes from a few answers.",
+    "convert": "Convert between Kinegest, LNHG, GRT and NTU files.",
+    "doctor": "Check the sensor, the display and key sending.",
+    "shortcut": "Put Kinegest on the desktop.",
+}
+
+
+class LazyGroup(click.Group):
+    """Loads `command` from the subcommand's module, and shows our errors as one line."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return importlib.import_module(f"{__name__}.{cmd_name}").command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KinegestError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(
+    cls=LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option("--source", help="kinect, webcam, osc:PORT, replay:FILE or demo.")
+@click.option("--model", type=click.Path(path_type=Path), help="Use this model, not a profile.")
+@click.option("--profile", type=click.Path(path_type=Path), help="The folder of a profile.")
+@click.version_option(package_name="kinegest")
+@click.pass_context
+def main(ctx: click.Context, source: str | None, model: Path | None, profile: Path | None) -> None:
+    """Teach gestures and bind them to commands. With no command, open the window."""
+    if ctx.invoked_subcommand is None:
+        from kinegest_app.gui.launch import open_window
+
+        ctx.exit(open_window(source=source, model=model, profile=profile))
+    if source or model or profile:
+        raise click.UsageError(f"Put the options after '{ctx.invoked_subcommand}'.")

@@ -1,0 +1,1 @@
+"""Teach gestures from a few takes and spot them in a live skeleton stream."""

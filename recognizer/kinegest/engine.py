@@ -1,0 +1,82 @@
+"""The one way from frames to detections, for the window, the headless runner and `spot`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from threading import Event
+
+from kinegest.events import Detection, Refusal
+from kinegest.model import Model
+from kinegest.skeleton import Body, Frame
+from kinegest.sources.base import SourceEnded
+from kinegest.sources.capture import Capture
+from kinegest.spotting.spotter import Spotter
+from kinegest.tracker import PersonTracker
+
+
+@dataclass(slots=True)
+class Step:
+    """What one frame brought.
+
+    Attributes
+    ----------
+    body : Body or None
+        The person in control.
+    held_pose : str or None
+        The pose that has fired and is still being held.
+    warnings : tuple of str
+        Each is given once, such as a gesture switched off for want of its joints.
+    """
+
+    frame: Frame
+    body: Body | None
+    detections: tuple[Detection, ...] = ()
+    refusals: tuple[Refusal, ...] = ()
+    held_pose: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+class Engine:
+    """Follows one person and spots a model's gestures. It needs no thread and no wall clock.
+
+    With no model it only follows the person. Any thread may call `use`.
+    """
+
+    def __init__(self, model: Model | None, tracker: PersonTracker | None = None) -> None:
+        self.tracker = tracker or PersonTracker()
+        self._person_id: int | None = None
+        self.use(model)
+
+    def use(self, model: Model | None) -> None:
+        """Spot another model's gestures from the next frame on."""
+        self._spotter = None if model is None else model.spotter()
+
+    def step(self, frame: Frame) -> Step:
+        """Take in the next frame. A gap in time, or a jump back, starts afresh."""
+        body = self.tracker.follow(frame)
+        spotter: Spotter | None = self._spotter
+        if spotter is None:
+            return Step(frame, body)
+        if body is not None and body.id != self._person_id:
+            self._person_id = body.id
+            spotter.reset()
+        found = spotter.push(frame.time, None if body is None else body.points)
+        return Step(
+            frame, body, found.detections, found.refusals, spotter.held_pose, found.warnings
+        )
+
+    def confidences(self) -> dict[str, float]:
+        """How well the latest movement matches each gesture, with 0.5 at its threshold."""
+        spotter = self._spotter
+        return {} if spotter is None else spotter.confidences()
+
+    def steps(self, capture: Capture, stop: Event | None = None) -> Iterator[Step | None]:
+        """Step through a running capture until it ends or `stop` is set.
+
+        None is yielded whenever no frame came in time, so the caller can look at the source.
+        """
+        while stop is None or not stop.is_set():
+            try:
+                frame = capture.read()
+            except SourceEnded:
+                return
+            yield None if frame is None else self.step(frame)

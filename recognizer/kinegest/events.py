@@ -1,0 +1,71 @@
+"""What recognition reports. Times are on the stream's clock, in seconds."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True)
+class Detection:
+    """A gesture that fired.
+
+    Attributes
+    ----------
+    label : str
+        The gesture's name.
+    time : float
+        The time of the frame on which it fired.
+    start, end : float
+        The stretch of the stream that matched.
+    confidence : float
+        From 0 to 1, with 0.5 at the threshold of refusal.
+    """
+
+    label: str
+    time: float
+    start: float
+    end: float
+    confidence: float
+
+
+class Reason(StrEnum):
+    """Why a movement that resembled a gesture did not fire it."""
+
+    OVER_THRESHOLD = "over the threshold"
+    TOO_SMALL = "too small"
+    TOO_LARGE = "too large"
+    TOO_SLOW = "too slow"
+    NEARER_TO_ANOTHER = "nearer to another gesture"
+    ORDINARY_MOVEMENT = "like ordinary movement"
+    WAY_BACK = "the way back from the last gesture"
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A near miss. The first fields are those of `Detection`; `explanation` is in plain words."""
+
+    label: str
+    time: float
+    start: float
+    end: float
+    confidence: float
+    reason: Reason
+    explanation: str
+
+
+@dataclass(frozen=True)
+class Classification:
+    """The verdict on a take that is already cut.
+
+    Attributes
+    ----------
+    best : str
+        The nearest gesture.
+    label : str or None
+        The same, or None where the take is too unlike it.
+    confidence : float
+        From 0 to 1, with 0.5 at the threshold of refusal.
+    """
+
+    best: str
+    label: str | None
+    confidence: float

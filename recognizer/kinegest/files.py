@@ -1,0 +1,37 @@
+"""Reading and writing whole files, with faults turned into our own errors."""
+
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from kinegest.errors import FileError
+from kinegest.limits import MAX_FILE_BYTES
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The content of a file of at most `limit` bytes."""
+    try:
+        if path.stat().st_size > limit:
+            raise FileError(f"{path}: larger than the limit of {limit / 2**20:g} MB. Split it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise FileError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace a file whole, or leave it as it was."""
+    draft = path.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise FileError(
+            f"{path}: cannot be written ({error.strerror}). Check the folder and its free space."
+        ) from error

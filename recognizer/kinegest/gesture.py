@@ -1,0 +1,60 @@
+"""What the user teaches: a name, its takes, and how it is to be matched."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import msgspec
+
+from kinegest.errors import KinegestError
+from kinegest.limits import MAX_NAME_LENGTH
+from kinegest.skeleton import Take
+
+MIN_SENSITIVITY, MAX_SENSITIVITY = 0.25, 2.0
+MIN_DWELL_S, MAX_DWELL_S = 0.2, 30.0
+
+Sensitivity = Annotated[float, msgspec.Meta(ge=MIN_SENSITIVITY, le=MAX_SENSITIVITY)]
+
+
+class GestureSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How one gesture is matched. Models and profiles store these fields by name.
+
+    Attributes
+    ----------
+    sensitivity : float
+        Scales the gesture's threshold, from 0.25 (strict) to 2 (lenient).
+    either_hand : bool
+        The same path made with the other hand counts too.
+    start_anywhere : bool
+        The path is a closed figure and may begin at any point.
+    pose : bool
+        The gesture is a held pose, not a movement.
+    dwell_s : float
+        How long a pose is held before it fires.
+    """
+
+    sensitivity: Sensitivity = 1.0
+    either_hand: bool = False
+    start_anywhere: bool = False
+    pose: bool = False
+    dwell_s: Annotated[float, msgspec.Meta(ge=MIN_DWELL_S, le=MAX_DWELL_S)] = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Gesture:
+    """A named movement or pose, shown by one or more takes."""
+
+    name: str
+    takes: tuple[Take, ...]
+    settings: GestureSettings = GestureSettings()  # noqa: RUF009 (frozen)
+
+    def __post_init__(self) -> None:
+        check_name(self.name)
+        object.__setattr__(self, "takes", tuple(self.takes))
+
+
+def check_name(name: str) -> None:
+    """Refuse a gesture name that is blank or too long. Any other text is a valid name."""
+    if not name.strip() or len(name) > MAX_NAME_LENGTH:
+        raise KinegestError(
+            f"A gesture's name needs 1 to {MAX_NAME_LENGTH} characters, not {name[:40]!r}."
+        )

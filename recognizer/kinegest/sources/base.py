@@ -1,0 +1,58 @@
+"""The one interface of sensors, network feeds and replays."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from kinegest.skeleton import Frame
+
+
+class SourceEnded(Exception):
+    """A recording has been played to its end."""
+
+
+class SourceState(StrEnum):
+    WAITING = "waiting"
+    STREAMING = "streaming"
+    NO_RUNTIME = "no runtime"
+    NO_SENSOR = "no sensor"
+    LOST = "lost"
+    PAUSED = "paused"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True)
+class SourceStatus:
+    """A source's state, with a sentence on what the user can do about it."""
+
+    state: SourceState
+    advice: str = ""
+
+
+class Source(Protocol):
+    """Skeleton frames in time order, from a device or a recording.
+
+    Making a source is quick and touches no device. One thread then calls `read` and `close`;
+    any thread may look at the properties.
+    """
+
+    @property
+    def live(self) -> bool:
+        """Whether frames arrive whether or not they are read. A replay waits instead."""
+
+    @property
+    def status(self) -> SourceStatus: ...
+
+    @property
+    def dropped(self) -> int:
+        """How many frames or packets the source itself has had to discard."""
+
+    def read(self, timeout_s: float) -> Frame | None:
+        """Return the next frame, or None on timeout; raise `SourceEnded` at the end.
+
+        A fault that may pass, such as an unplugged sensor, shows in `status` and is retried.
+        One that cannot raises `SourceError`.
+        """
+
+    def close(self) -> None:
+        """Release the device or file. Safe to call twice."""

@@ -1,0 +1,75 @@
+"""The thread that reads a source, so that a slow consumer never holds up a sensor."""
+
+import queue
+import threading
+from contextlib import suppress
+from typing import Self
+
+from kinegest.skeleton import Frame
+from kinegest.sources.base import Source
+
+POLL_S = 0.05
+LIVE_BACKLOG = 30
+# A short queue lets a pause or a seek show at once.
+REPLAY_BACKLOG = 4
+
+
+class Capture:
+    """Reads a source on its own thread from `__enter__` on, and closes it on `__exit__`.
+
+    When the queue is full, a live source loses its oldest frame and a replay waits.
+    """
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._queue: queue.Queue[Frame | Exception] = queue.Queue(
+            LIVE_BACKLOG if source.live else REPLAY_BACKLOG
+        )
+        self._overflowed = 0
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="kinegest-capture", daemon=True)
+
+    @property
+    def dropped(self) -> int:
+        """Frames lost so far, here or in the source."""
+        return self._overflowed + self.source.dropped
+
+    def read(self, timeout_s: float = POLL_S) -> Frame | None:
+        """Return the next frame, or None on timeout; raise whatever ended the source."""
+        try:
+            item = self._queue.get(timeout=timeout_s)
+        except queue.Empty:
+            return None
+        if isinstance(item, Exception):
+            self._queue.put(item)
+            raise item
+        return item
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            while not self._stopping.is_set():
+                frame = self.source.read(POLL_S)
+                if frame is not None:
+                    self._hand_over(frame)
+        except Exception as error:
+            self._hand_over(error)
+        finally:
+            self.source.close()
+
+    def _hand_over(self, item: Frame | Exception) -> None:
+        if self.source.live and self._queue.full():
+            with suppress(queue.Empty):
+                self._queue.get_nowait()
+                self._overflowed += 1
+        while not self._stopping.is_set():
+            with suppress(queue.Full):
+                self._queue.put(item, timeout=POLL_S)
+                return

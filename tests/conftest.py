@@ -1,0 +1,46 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from kinegest_app.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def user_folder(tmp_path_factory, monkeypatch):
+    """Keep every test out of the real user's profiles and settings."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("KINEGEST_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of public Kinect recordings, which their licences keep out of this project."""
+    folder = os.environ.get("KINEGEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("KINEGEST_DATA does not name the folder of real recordings")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def kinegest():
+    """Run the command line in this process. A traceback fails the test."""
+
+    def run(*arguments, **options):
+        words = [str(argument) for argument in arguments]
+        return CliRunner().invoke(main, words, catch_exceptions=False, **options)
+
+    return run
