@@ -1,0 +1,7 @@
+"""Seeded synthetic skeletons, for the starter gestures, the demo and tests."""
+
+from kinegest.synthetic.repertoire import GESTURES, POSES
+from kinegest.synthetic.script import Script
+from kinegest.synthetic.takes import gesture_take, path_take, pose_take, still_take
+
+__all__ = ["GESTURES", "POSES", "Script", "gesture_take", "path_take", "pose_take", "still_take"]

@@ -1,0 +1,220 @@
+"""A synthetic person who acts out one thing after another."""
+
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kinegest.skeleton import DEFAULT_FPS, Floats, Take
+from kinegest.synthetic import body
+from kinegest.synthetic.repertoire import FIDGETS, GESTURES, HANGING, ON_LAP, POSES
+from kinegest.synthetic.strokes import MINIMUM_JERK, PROGRESS, strokes, varied
+
+Hand = Literal["left", "right", "both"]
+
+WALKING_M_PER_S = 0.8
+GAIT_CYCLE_M = 1.1
+# How far each control drifts by itself: hands, place, turn, seat, stride and the hips' shift.
+_SWAY = np.array([0.004] * 6 + [0.003, 0.004, 0.01, 0.0, 0.0, 0.004])
+_SWAY_HZ = (0.05, 0.35)
+
+
+class Prompt(NamedTuple):
+    """A stretch in which one gesture is made, from raising the hand to lowering it."""
+
+    start: float
+    end: float
+    label: str
+    scored: bool = True
+
+
+class Script:
+    """Chain actions, then ask for the `take`. The same seed and actions give the same take.
+
+    Parameters
+    ----------
+    place : (float, float)
+        Where the person starts: metres to their right, and from the sensor.
+    jitter : float
+        Scales the sensor's noise and the body's sway; 0 gives neither.
+
+    Attributes
+    ----------
+    prompts : list of Prompt
+        One for each gesture, pose and labelled path.
+    strokes : list of (float, float)
+        When each gesture, path or pose proper begins and ends, in seconds.
+
+    Examples
+    --------
+    >>> script = Script(seed=1).stand(1).gesture("swipe_left", hand="left").stand(1)
+    >>> take, prompts = script.take(), script.prompts
+    """
+
+    def __init__(
+        self,
+        *,
+        seed: int = 0,
+        fps: float = DEFAULT_FPS,
+        jitter: float = 1.0,
+        place: tuple[float, float] = (0.0, 2.5),
+        height_m: float = body.HEIGHT_M,
+    ) -> None:
+        self.prompts: list[Prompt] = []
+        self.strokes: list[tuple[float, float]] = []
+        self._seed, self._fps, self._jitter, self._height_m = seed, fps, jitter, height_m
+        self._random = np.random.default_rng([seed, 0])
+        first = np.zeros(body.N_CONTROLS)
+        first[body.PLACE] = place
+        self._times = [np.zeros(1)]
+        self._controls = [_with_hands(first, "both", HANGING)[None]]
+
+    @property
+    def now(self) -> float:
+        """The time at which the next action starts."""
+        return float(self._times[-1][-1])
+
+    def stand(self, seconds: float) -> Self:
+        """Stay as one is."""
+        return self._add(seconds, np.array([self._last, self._last]))
+
+    def gesture(
+        self,
+        name: str,
+        *,
+        hand: Hand = "right",
+        size: float = 1.0,
+        speed: float = 1.0,
+        lower: bool = True,
+    ) -> Self:
+        """Make one of `GESTURES`, as `path` does."""
+        return self.path(GESTURES[name], name, hand=hand, size=size, speed=speed, lower=lower)
+
+    def path(
+        self,
+        points: ArrayLike,
+        label: str | None = None,
+        *,
+        hand: Hand = "right",
+        size: float = 1.0,
+        speed: float = 1.0,
+        lower: bool = True,
+    ) -> Self:
+        """Bring a hand to the start of a path, pause, trace it, pause, and lower the hand.
+
+        `points` are metres from the hand's shoulder, of shape (n, 3), or (n, 2) for a drawing
+        0.4 m in front of it. The hand stops at corners and goes no further than the arm reaches.
+        Either hand traces the same path; with both, the left mirrors the right.
+        """
+        path = np.asarray(points, dtype=np.float64)
+        if path.shape[1] == 2:
+            path = np.column_stack([path, np.full(len(path), -0.4)])
+        path = varied(path, size, self._random)
+        begun = self.now
+        self._reach(_with_hands(self._last, hand, path[0])).stand(self._about(0.35))
+        started, tempo = self.now, self._about(speed)
+        for seconds, track in strokes(path):
+            self._add(seconds / tempo, np.array([_with_hands(self._last, hand, p) for p in track]))
+        self.strokes.append((started, self.now))
+        return self.stand(self._about(0.4))._finish(begun, label, lower)
+
+    def pose(self, name: str, seconds: float = 2.0, *, lower: bool = True) -> Self:
+        """Take up one of `POSES`, hold it, and lower the hands."""
+        begun = self.now
+        target = POSES[name] + self._random.normal(0.0, 0.012, 3)
+        self._reach(_with_hands(self._last, "both", target))
+        self.strokes.append((self.now, self.now + seconds))
+        return self.stand(seconds)._finish(begun, name, lower)
+
+    def lower(self) -> Self:
+        """Let both hands come to rest."""
+        return self._reach(_at_rest(self._last))
+
+    def fidget(self, name: str | None = None, *, hand: Hand = "right") -> Self:
+        """Move idly: "touch_face", "hand_on_hip" or "tug_shirt", by default any of them."""
+        target = np.array(FIDGETS[name or str(self._random.choice(list(FIDGETS)))])
+        target[0] *= body.SIDES.get(hand, 1.0)
+        strayed = _with_hands(self._last, hand, target + self._random.normal(0.0, 0.015, 3))
+        strayed[body.SHIFT] = self._random.normal(0.0, 0.025)
+        return self._reach(strayed).stand(self._about(0.7)).lower()
+
+    def walk_to(self, across_m: float, away_m: float) -> Self:
+        """Walk to a place, turning towards it and then back to the sensor."""
+        goal = self._last.copy()
+        goal[body.PLACE] = across_m, away_m
+        across, away = goal[body.PLACE] - self._last[body.PLACE]
+        distance = float(np.hypot(across, away))
+        controls = self._towards(goal)
+        swing = np.sin(np.pi * PROGRESS) ** 2 * min(1.0, distance)
+        controls[:, body.TURN] += swing * np.clip(np.arctan2(across, abs(away)), -0.9, 0.9)
+        cycles = MINIMUM_JERK * distance / GAIT_CYCLE_M
+        controls[:, body.STRIDE] = swing * np.sin(2 * np.pi * cycles)
+        return self._add(0.6 + distance / WALKING_M_PER_S, controls)
+
+    def sit_down(self) -> Self:
+        return self._seat(1.0)
+
+    def stand_up(self) -> Self:
+        return self._seat(0.0)
+
+    def take(self) -> Take:
+        """Everything so far, as the sensor would have recorded it."""
+        times = np.arange(int(self.now * self._fps + 1e-6) + 1) / self._fps
+        known_times, known = np.concatenate(self._times), np.concatenate(self._controls)
+        controls = np.column_stack([np.interp(times, known_times, column) for column in known.T])
+        noise = np.random.default_rng([self._seed, 1])
+        for _ in range(3):
+            hertz = noise.uniform(*_SWAY_HZ, body.N_CONTROLS)
+            turns = np.outer(times, hertz) + noise.random(body.N_CONTROLS)
+            controls += self._jitter * _SWAY * np.sin(2 * np.pi * turns)
+        points = body.skeletons(controls, self._height_m)
+        points += self._jitter * body.JITTER_M * noise.standard_normal(points.shape)
+        return Take(points, times)
+
+    @property
+    def _last(self) -> Floats:
+        return self._controls[-1][-1]
+
+    def _about(self, value: float) -> float:
+        return value * self._random.uniform(0.88, 1.12)
+
+    def _add(self, seconds: float, controls: Floats) -> Self:
+        self._times.append(self.now + np.linspace(0.0, seconds, len(controls))[1:])
+        self._controls.append(controls[1:])
+        return self
+
+    def _towards(self, goal: Floats) -> Floats:
+        return self._last + np.outer(MINIMUM_JERK, goal - self._last)
+
+    def _reach(self, goal: Floats) -> Self:
+        """Move without haste, the hands swinging forward about the elbows as they rise or fall."""
+        controls = self._towards(goal)
+        moves = [(goal - self._last)[hand] for hand in body.HANDS.values()]
+        for hand, move in zip(body.HANDS.values(), moves, strict=True):
+            controls[:, hand][:, 2] -= 0.15 * abs(move[1]) * np.sin(np.pi * MINIMUM_JERK)
+        distance = float(np.linalg.norm(moves, axis=1).max())
+        return self._add(self._about(0.45 + 0.7 * distance), controls)
+
+    def _seat(self, seated: float) -> Self:
+        goal = self._last.copy()
+        goal[body.SEATED] = seated
+        return self._add(self._about(1.8), self._towards(_at_rest(goal)))
+
+    def _finish(self, begun: float, label: str | None, lower: bool) -> Self:
+        if lower:
+            self.lower()
+        if label is not None:
+            self.prompts.append(Prompt(begun, self.now, label))
+        return self
+
+
+def _with_hands(controls: Floats, hand: Hand, position: ArrayLike) -> Floats:
+    moved = controls.copy()
+    if hand == "both":
+        moved[body.HANDS["left"]] = np.multiply(position, [-1.0, 1.0, 1.0])
+    moved[body.HANDS["right" if hand == "both" else hand]] = position
+    return moved
+
+
+def _at_rest(controls: Floats) -> Floats:
+    return _with_hands(controls, "both", ON_LAP if controls[body.SEATED] > 0.5 else HANGING)
