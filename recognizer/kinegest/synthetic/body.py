@@ -53,7 +53,8 @@ def _place_arm(points: Floats, side: str, reach: Floats, stride: Floats) -> None
     shoulder = socket + reach * [0.04, 0.04, 0.1] + [0.0, 0.02, 0.0]
     elbow, hand = _bend(shoulder, target, UPPER_ARM_M, ELBOW_TO_HAND_M, [0.45 * sign, -0.8, 0.5])
     forearm = (hand - elbow) / ELBOW_TO_HAND_M
-    thumb = hand + 0.02 * forearm + [-0.03 * sign, 0.0, -0.02]
+    inward = np.cross(np.cross(forearm, shoulder - elbow), forearm)
+    thumb = hand + 0.02 * forearm + 0.035 * inward / np.linalg.norm(inward, axis=1, keepdims=True)
     _assign(points, side, shoulder=shoulder, elbow=elbow, wrist=hand - 0.07 * forearm)
     _assign(points, side, hand=hand, hand_tip=hand + 0.07 * forearm, thumb=thumb)
 
