@@ -11,3 +11,11 @@ MAX_NAME_LENGTH = 200
 MAX_COORDINATE = 1e6
 """A joint further out than this, in any unit, counts as untracked."""
 MAX_PACKETS_PER_S = 20_000
+MAX_ROUNDS = 10_000
+MAX_SEARCH_COMBINATIONS = 1000
+MAX_UNLABELLED_TAKES = 3000
+MAX_MANIFEST_BYTES = 8 * 2**20
+MAX_RECORDING_ROWS = 1_000_000
+"""Bodies summed over a recording's frames: nine hours of one person."""
+MAX_LINE_LENGTH = 2_000_000
+MAX_TIME = 1e19
