@@ -1,0 +1,82 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from kinegest.errors import KinegestError
+
+if TYPE_CHECKING:
+    from kinegest.tracker import Zone
+
+_WORDS = {"true": True, "false": False, "none": None}
+
+
+def _parse_speed(_context: click.Context, _option: click.Parameter, speed: float) -> float:
+    if not speed > 0:
+        raise click.BadParameter("give a number above 0, or inf.")
+    return speed
+
+
+def _parse_zone(_context: click.Context, _option: click.Parameter, text: str | None) -> Zone | None:
+    if text is None:
+        return None
+    from kinegest.tracker import Zone
+
+    try:
+        return Zone.parse(text)
+    except KinegestError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+def _parse_settings(
+    _context: click.Context, _option: click.Parameter, settings: tuple[str, ...]
+) -> dict[str, object]:
+    options = {}
+    for setting in settings:
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if not name or not value:
+            raise click.BadParameter(f"{setting!r} is not of the form NAME=VALUE.")
+        options[name] = _parse_value(value)
+    return options
+
+
+def _parse_value(text: str) -> object:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return _WORDS.get(text.lower(), text)
+
+
+source_option = click.option(
+    "--source", metavar="SOURCE", help="kinect, webcam, osc:PORT, replay:FILE or demo."
+)
+speed_option = click.option(
+    "--speed",
+    default=1.0,
+    callback=_parse_speed,
+    help="How fast a replay runs: 1 is its own pace, and inf does not wait.",
+)
+zone_option = click.option(
+    "--zone",
+    metavar="LEFT,RIGHT,NEAR,FAR",
+    callback=_parse_zone,
+    help="Ignore people outside this part of the floor, in metres from the sensor.",
+)
+raise_hand_option = click.option(
+    "--raise-hand", is_flag=True, help="Hand control to whoever holds a hand above their head."
+)
+classifier_option = click.option(
+    "--classifier", metavar="NAME", default="cnc", show_default=True, help="The classifier to use."
+)
+set_option = click.option(
+    "--set",
+    "options",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_parse_settings,
+    help="Change a setting of the classifier. May be repeated.",
+)

@@ -1,0 +1,214 @@
+"""Finding the header of a CSV, and what each of its columns holds."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+from kinegest.formats.text import MAX_PREAMBLE_LINES, SEPARATORS, cells_of, fault, quoted
+from kinegest.skeleton import Joint
+
+VERSION = 1
+AXES = "xyz"
+TIME = "time"
+BODY_ID = "body_id"
+HAND_STATES = ("hand_left_state", "hand_right_state")
+ARBITRARY = "arbitrary"
+LENGTH_UNITS = {"m": 1, "cm": 100, "mm": 1000, ARBITRARY: 1}
+"""How many of each make a metre."""
+TIME_UNITS = {"s": 1, "ms": 1000, "us": 10**6, "ticks": 10**7, "ns": 10**9}
+
+_UNIT_WORDS = {
+    "meters": "m", "metres": "m", "millimeters": "mm", "millimetres": "mm",
+    "sec": "s", "secs": "s", "seconds": "s", "millis": "ms", "milliseconds": "ms", "μs": "us",
+} | {unit: unit for unit in LENGTH_UNITS | TIME_UNITS}  # fmt: skip
+_KINECT_V1_NAMES = {
+    Joint.SPINE_BASE: "hipcenter",
+    Joint.SPINE_MID: "spine",
+    Joint.SPINE_SHOULDER: "shouldercenter",
+}
+_MAX_HEADER_LENGTH = 100_000
+
+
+def position_column(joint: Joint, axis: str) -> str:
+    return f"{joint.name.lower()}_{axis}"
+
+
+def tracking_column(joint: Joint) -> str:
+    return f"{joint.name.lower()}_tracking_state"
+
+
+def _spellings() -> dict[str, str]:
+    """Our name of each column, by the letters of every title that it may have."""
+    names = {"time": TIME, "bodyid": BODY_ID, "trackingid": BODY_ID}
+    for joint in Joint:
+        *part, side = joint.name.lower().split("_")
+        for stem in {"".join([*part, side]), "".join([side, *part])}:
+            names |= _joint_spellings(joint, stem)
+    for joint, stem in _KINECT_V1_NAMES.items():
+        names |= _joint_spellings(joint, stem)
+    return names
+
+
+def _joint_spellings(joint: Joint, stem: str) -> dict[str, str]:
+    return {
+        f"{stem}{middle}{axis}": position_column(joint, axis)
+        for middle in ("", "pos", "position")
+        for axis in AXES
+    } | {
+        f"{stem}trackingstate": tracking_column(joint),
+        f"{stem}state": f"{joint.name.lower()}_state",
+    }
+
+
+_POSITIONS = frozenset(position_column(joint, axis) for joint in Joint for axis in AXES)
+_SPELLINGS = _spellings()
+# These titles count only in a file that has no better one.
+_VAGUE_TIMES = dict.fromkeys(("t", "timestamp", "seconds", "elapsed", "relativetime"), TIME)
+_VAGUE_POSITIONS = {axis: position_column(Joint.HAND_RIGHT, axis) for axis in AXES}
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that we read: our name for it, its place, its title in the file and its unit."""
+
+    name: str
+    index: int
+    title: str
+    unit: str | None
+
+
+@dataclass(frozen=True)
+class Header:
+    """The layout of a CSV. The two units are those of its `# units:` line."""
+
+    line_number: int
+    separator: str
+    n_cells: int
+    columns: Mapping[str, Column]
+    joints: tuple[Joint, ...]
+    length_unit: str | None
+    time_unit: str | None
+
+
+def find_header(lines: Iterable[str], name: str) -> Header | None:
+    """The first line that names joint columns; a comment counts only if no other line does."""
+    units: list[str] = []
+    found = None
+    for line_number, line in enumerate(islice(lines, MAX_PREAMBLE_LINES), 1):
+        is_comment = line.lstrip('" ').startswith("#")
+        units += _declared_units(line, name, line_number)
+        if len(line) < _MAX_HEADER_LENGTH and (layout := _layout(line)):
+            found = line_number, *layout
+            if not is_comment:
+                break
+    if found is None:
+        return None
+    line_number, separator, n_cells, columns = found
+    by_name = _checked(columns, name, line_number)
+    return Header(
+        line_number,
+        separator,
+        n_cells,
+        by_name,
+        joints=_joints(by_name, name, line_number),
+        length_unit=next((unit for unit in units if unit in LENGTH_UNITS), None),
+        time_unit=next((unit for unit in units if unit in TIME_UNITS), None),
+    )
+
+
+def _declared_units(line: str, name: str, line_number: int) -> list[str]:
+    """The units on a `# units:` line. A `# version:` line is checked on the way."""
+    declaration = re.match(r'[" ]*#\s*(units?|version)\s*[:=](.*)', line.casefold())
+    if declaration is None:
+        return []
+    words = re.findall(r"\w+", declaration[2])
+    if declaration[1] != "version":
+        return [_UNIT_WORDS[word] for word in words if word in _UNIT_WORDS]
+    if words[:1] != [str(VERSION)]:
+        message = f"this Kinegest reads only version {VERSION} of the CSV layout. Update Kinegest."
+        raise fault(name, line_number, message)
+    return []
+
+
+@lru_cache(maxsize=8)
+def _layout(line: str) -> tuple[str, int, tuple[Column, ...]] | None:
+    """The separator, cell count and known columns of a line, if it is a header."""
+    if not re.search("[xyz]", line, re.IGNORECASE):
+        return None
+    layouts = []
+    for separator in SEPARATORS:
+        titles = cells_of(line.strip("# \n"), separator)
+        columns = _columns(titles)
+        n_positions = sum(column.name in _POSITIONS for column in columns)
+        # Words in a title are set apart by spaces too, so such a header must be all ours.
+        if n_positions >= 2 and (separator != " " or len(columns) == len(titles)):
+            layouts.append((separator, len(titles), columns))
+    return max(layouts, key=lambda layout: len(layout[2]), default=None)
+
+
+def _columns(titles: list[str]) -> tuple[Column, ...]:
+    columns = _matches(titles, _SPELLINGS)
+    names = {column.name for column in columns}
+    if TIME not in names:
+        columns += _matches(titles, _VAGUE_TIMES)[:1]
+    if names.isdisjoint(_POSITIONS):
+        columns += _matches(titles, _VAGUE_POSITIONS)
+    return tuple(columns)
+
+
+def _matches(titles: list[str], spellings: Mapping[str, str]) -> list[Column]:
+    return [
+        Column(spellings[letters], index, title.strip(), unit)
+        for index, title in enumerate(titles)
+        for letters, unit in _readings(title)
+        if letters in spellings
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _readings(title: str) -> list[tuple[str, str | None]]:
+    """The ways to split a title into its letters and a unit: `HandRight.X (mm)`, `time_ms`."""
+    stem, *bracketed = re.split(r"[(\[]", title.casefold(), maxsplit=1)
+    letters = re.sub(r"[\W_]", "", stem)
+    if bracketed:
+        unit = re.sub(r"[\W_]", "", bracketed[0])
+        return [(letters, _UNIT_WORDS.get(unit, unit))]
+    return [(letters, None)] + [
+        (letters.removesuffix(word), unit)
+        for word, unit in _UNIT_WORDS.items()
+        if letters.endswith(word) and len(letters) > len(word)
+    ]
+
+
+def _checked(columns: Iterable[Column], name: str, line_number: int) -> dict[str, Column]:
+    by_name: dict[str, Column] = {}
+    for column in columns:
+        if column.name in by_name:
+            twins = f"{quoted(by_name[column.name].title)} and {quoted(column.title)}"
+            raise fault(name, line_number, f"columns {twins} are both {column.name}. Delete one.")
+        units = TIME_UNITS if column.name == TIME else LENGTH_UNITS
+        if column.unit and column.unit not in units and column.name in {TIME, *_POSITIONS}:
+            message = f"the unit of {quoted(column.title)} is unknown. Use {', '.join(units)}."
+            raise fault(name, line_number, message)
+        by_name[column.name] = column
+    # Where joints other than the hands have a `_state`, it says how well they are tracked.
+    states = {joint: f"{joint.name.lower()}_state" for joint in Joint}
+    if any(state in by_name for state in states.values() if state not in HAND_STATES):
+        for joint, state in states.items():
+            if state in by_name:
+                by_name.setdefault(tracking_column(joint), by_name.pop(state))
+    return by_name
+
+
+def _joints(columns: Mapping[str, Column], name: str, line_number: int) -> tuple[Joint, ...]:
+    joints = []
+    for joint in Joint:
+        missing = [title for axis in AXES if (title := position_column(joint, axis)) not in columns]
+        if not missing:
+            joints.append(joint)
+        elif len(missing) < len(AXES):
+            message = f"no column {missing[0]}. A joint needs x, y and z: add it, or mend its name."
+            raise fault(name, line_number, message)
+    return tuple(joints)

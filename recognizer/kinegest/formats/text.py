@@ -1,0 +1,81 @@
+"""Lines, rows and numbers of the text files that every reader starts from."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import islice
+
+from kinegest.errors import FileError
+from kinegest.limits import MAX_LINE_LENGTH
+
+SEPARATORS = ",;\t| "
+MAX_PREAMBLE_LINES = 100
+"""How far down a table may begin, below titles and comments."""
+
+_MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "null", "none"})
+
+
+def fault(name: str, line_number: int, message: str) -> FileError:
+    return FileError(f"{name}, line {line_number}: {message}")
+
+
+def quoted(text: str) -> str:
+    """A piece of a file, fit for a one-line message."""
+    return repr(text if len(text) <= 40 else f"{text[:40]}...")
+
+
+def lines(content: bytes, name: str) -> Iterator[str]:
+    # A stray byte in a title or a note is no reason to refuse the numbers below it.
+    text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", errors="replace")
+    for line_number, line in enumerate(iter(partial(text.readline, MAX_LINE_LENGTH), ""), 1):
+        if len(line) == MAX_LINE_LENGTH:
+            message = f"longer than the limit of {MAX_LINE_LENGTH:,} characters. Check the file."
+            raise fault(name, line_number, message)
+        yield line
+
+
+def cells_of(line: str, separator: str) -> list[str]:
+    """The cells of one line, or none if it cannot be a row of a table."""
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def rows(content: bytes, name: str, separator: str, skip: int) -> Iterator[tuple[int, list[str]]]:
+    """The line number and cells of each row that is not empty, after `skip` lines."""
+    reader = csv.reader(
+        islice(lines(content, name), skip, None),
+        delimiter=separator,
+        skipinitialspace=True,
+    )
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield skip + reader.line_num, cells
+    except csv.Error as error:
+        raise fault(
+            name, skip + reader.line_num, f"not a table row ({error}). Look for an unclosed quote."
+        ) from error
+
+
+class NumberParser:
+    """Reads the numbers of one file as spreadsheets write them, with a decimal point or comma."""
+
+    def __init__(self) -> None:
+        self.decimal_comma: str | None = None
+        """The first cell that had one."""
+
+    def parse(self, cell: str, words: Mapping[str, int] = {}) -> float:
+        """The value of a cell, NaN if it is marked as missing; raises ValueError otherwise."""
+        text = cell.strip().lower()
+        if text in _MISSING:
+            return math.nan
+        if text in words:
+            return words[text]
+        value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+        if "," in text:
+            self.decimal_comma = self.decimal_comma or cell
+        return value

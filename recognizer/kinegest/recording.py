@@ -1,0 +1,118 @@
+"""A stretch of a stream with everyone in it, held as arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kinegest.skeleton import DEFAULT_FPS, N_JOINTS, Body, Floats, Frame, HandState, Joint, Take
+from kinegest.tracker import PersonTracker
+
+_JOINTS = tuple(Joint)
+_HAND_STATES = tuple(HandState)
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """Frames with any number of bodies. Each body in each frame is one row of the arrays.
+
+    Attributes
+    ----------
+    times : ndarray of shape (n_frames,), or None
+        In seconds. None where the true speed is unknown.
+    starts : ndarray of shape (n_frames + 1,)
+        Frame `i` holds the rows from `starts[i]` up to `starts[i + 1]`.
+    points : ndarray of shape (n_rows, 25, 3)
+    ids : ndarray of shape (n_rows,)
+    hands : ndarray of shape (n_rows, 2)
+        The `HandState` of the left and the right hand.
+    inferred : ndarray of shape (n_rows, 25)
+    """
+
+    times: Floats | None
+    starts: NDArray[np.intp]
+    points: Floats
+    ids: NDArray[np.uint64]
+    hands: NDArray[np.uint8]
+    inferred: NDArray[np.bool_]
+
+    @classmethod
+    def of_frames(cls, frames: Iterable[Frame]) -> Recording:
+        """Keep every body of every frame."""
+        kept = list(frames)
+        bodies = [body for frame in kept for body in frame.bodies]
+        inferred = np.zeros((len(bodies), N_JOINTS), dtype=np.bool_)
+        for row, body in enumerate(bodies):
+            if body.inferred:
+                inferred[row, list(body.inferred)] = True
+        return cls(
+            times=np.array([frame.time for frame in kept], dtype=np.float64),
+            starts=np.cumsum([0, *(len(frame.bodies) for frame in kept)]),
+            points=np.array([body.points for body in bodies]).reshape(-1, N_JOINTS, 3),
+            ids=np.array([body.id for body in bodies], dtype=np.uint64),
+            hands=np.array([body.hands for body in bodies], dtype=np.uint8).reshape(-1, 2),
+            inferred=inferred,
+        )
+
+    @classmethod
+    def of_take(cls, take: Take) -> Recording:
+        """A recording with one person in it."""
+        seen = take.tracked.any(axis=1)
+        n_rows = int(seen.sum())
+        return cls(
+            times=take.times,
+            starts=np.concatenate([[0], np.cumsum(seen)]),
+            points=take.points[seen],
+            ids=np.zeros(n_rows, dtype=np.uint64),
+            hands=np.zeros((n_rows, 2), dtype=np.uint8),
+            inferred=np.zeros((n_rows, N_JOINTS), dtype=np.bool_),
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def clock(self) -> Floats:
+        """The time of each frame, at `DEFAULT_FPS` where none was recorded."""
+        return np.arange(len(self)) / DEFAULT_FPS if self.times is None else self.times
+
+    @cached_property
+    def elapsed_s(self) -> Floats:
+        """The playing time up to each frame. It stands still where the sensor's clock restarts."""
+        return np.cumsum(np.diff(self.clock, prepend=self.clock[:1]).clip(min=0))
+
+    @property
+    def duration_s(self) -> float:
+        return float(self.elapsed_s[-1]) if len(self) else 0.0
+
+    def frame(self, index: int) -> Frame:
+        """The frame at an index from 0 to `len(self) - 1`."""
+        rows = range(self.starts[index], self.starts[index + 1])
+        return Frame(float(self.clock[index]), tuple(map(self._body, rows)))
+
+    def frames(self) -> Iterator[Frame]:
+        return map(self.frame, range(len(self)))
+
+    def take(self) -> Take:
+        """The movement of the person in control, with a frame for each frame here."""
+        n_bodies = np.diff(self.starts)
+        if (n_bodies <= 1).all() and (self.ids == self.ids[:1]).all():
+            points = np.full((len(self), N_JOINTS, 3), np.nan)
+            points[n_bodies == 1] = self.points
+        else:
+            tracker = PersonTracker()
+            points = Take.of_bodies((f.time, tracker.follow(f)) for f in self.frames()).points
+        return Take(points, self.times)
+
+    def _body(self, row: int) -> Body:
+        left, right = self.hands[row].tolist()
+        return Body(
+            self.points[row],
+            int(self.ids[row]),
+            (_HAND_STATES[left], _HAND_STATES[right]),
+            frozenset(_JOINTS[joint] for joint in self.inferred[row].nonzero()[0]),
+        )

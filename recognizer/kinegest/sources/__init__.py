@@ -1,0 +1,5 @@
+"""Where frames come from: a sensor, the network or a recording."""
+
+from kinegest.sources.opening import open_source
+
+__all__ = ["open_source"]
