@@ -19,3 +19,6 @@ MAX_RECORDING_ROWS = 1_000_000
 """Bodies summed over a recording's frames: nine hours of one person."""
 MAX_LINE_LENGTH = 2_000_000
 MAX_TIME = 1e19
+MAX_BINDINGS_BYTES = 2**18
+MAX_WAITING_ACTIONS = 100
+"""How many actions of one kind may queue behind a slow one."""

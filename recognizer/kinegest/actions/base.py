@@ -1,0 +1,59 @@
+"""What every action is. To add one, subclass `Action` in a file and list it in `registry`."""
+
+from dataclasses import dataclass, field
+from threading import Event
+from typing import ClassVar
+
+import msgspec
+
+from kinegest.errors import KinegestError
+
+INPUT_LANE = "keys and mouse"
+
+
+class ActionError(KinegestError):
+    """An action cannot be performed."""
+
+
+@dataclass(frozen=True)
+class Trigger:
+    """Why an action runs. `cancelled` is set once it should stop, as at its time limit."""
+
+    label: str
+    confidence: float
+    timeout_s: float
+    cancelled: Event = field(default_factory=Event)
+
+
+class Action(msgspec.Struct, frozen=True):
+    """Something to do when a gesture fires.
+
+    The fields are its settings in a bindings file, and the first one's name is the action's.
+    Each carries a `title` and a `description`, from which errors and the window's form are
+    made. `__post_init__` raises `SettingError` for values that their types cannot rule out.
+
+    Attributes
+    ----------
+    lane : str
+        Actions of one lane never overlap or overtake each other.
+    """
+
+    title: ClassVar[str]
+    lane: ClassVar[str]
+
+    @property
+    def summary(self) -> str:
+        """A few words for a list or a log."""
+        raise NotImplementedError
+
+    @property
+    def needs_review(self) -> bool:
+        """Whether it stays off in an imported profile until the user allows it."""
+        return True
+
+    def prepare(self) -> None:
+        """Load what `perform` needs, or raise `ActionError` if it cannot work here."""
+
+    def perform(self, trigger: Trigger) -> None:
+        """Do it, or raise `ActionError`."""
+        raise NotImplementedError

@@ -1,0 +1,118 @@
+"""A struct's fields as settings: described for forms, and checked with errors in plain words."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from kinegest.errors import KinegestError
+
+StructT = TypeVar("StructT", bound=msgspec.Struct)
+
+
+class SettingError(KinegestError):
+    """A setting is unknown, missing or has a bad value."""
+
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(problem)
+        self.name = name
+
+
+def quoted(value: object) -> str:
+    """A user's value, on one short line."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:59]}…"
+
+
+def suggestion(word: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the nearest valid word, or else the first few."""
+    by_folded = {choice.casefold(): choice for choice in valid}
+    nearest = difflib.get_close_matches(word[:200].casefold(), by_folded, n=1)
+    if nearest:
+        return f"Did you mean {by_folded[nearest[0]]!r}?"
+    choices = list(by_folded.values())
+    return f"Choose from: {', '.join(choices[:12])}{', …' if len(choices) > 12 else '.'}"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One field of a struct. `default` is `msgspec.NODEFAULT` where a value is required."""
+
+    name: str
+    title: str
+    description: str
+    default: Any
+    annotation: Any
+    kind: inspect.Type
+
+    def checked(self, value: object) -> object:
+        """The value in this setting's type."""
+        if isinstance(self.kind, inspect.LiteralType) and isinstance(value, str):
+            choices = {str(choice).casefold(): str(choice) for choice in self.kind.values}
+            word = " ".join(value.casefold().split())
+            if word in choices:
+                return choices[word]
+            advice = suggestion(value, choices.values())
+            raise SettingError(self.name, f"{self.name} cannot be {quoted(value)}. {advice}")
+        try:
+            return msgspec.convert(value, self.annotation)
+        except (msgspec.ValidationError, OverflowError) as error:
+            problem = f"{self.name} must be {self._wanted()}, not {quoted(value)}."
+            raise SettingError(self.name, f"{problem} {self.description}") from error
+
+    def _wanted(self) -> str:
+        match self.kind:
+            case inspect.IntType(ge=low, le=high):
+                return f"a whole number from {low} to {high}"
+            case inspect.FloatType(ge=low, le=high):
+                return f"a number from {low:g} to {high:g}"
+            case inspect.BoolType():
+                return "true or false"
+            case inspect.VarTupleType():
+                return 'a list such as ["one", "two"]'
+        return "some text in quotes"
+
+
+@cache
+def settings_of(struct: type[msgspec.Struct]) -> dict[str, Setting]:
+    """The settings of a struct whose fields each carry a title and a description."""
+    settings = {}
+    for field in msgspec.structs.fields(struct):
+        described = inspect.type_info(field.type)
+        # The first member of a union is the setting's type; the other is None.
+        if isinstance(described, inspect.UnionType):
+            described = described.types[0]
+        assert isinstance(described, inspect.Metadata) and described.extra_json_schema
+        kind, words = described.type, described.extra_json_schema
+        settings[field.name] = Setting(
+            field.name, words["title"], words["description"], field.default, field.type, kind
+        )
+    return settings
+
+
+def build(struct: type[StructT], values: Mapping[str, object]) -> StructT:
+    """Make a struct from what a user wrote, or raise `SettingError`."""
+    settings = settings_of(struct)
+    refuse_unknown(values, settings)
+    for name, setting in settings.items():
+        if setting.default is msgspec.NODEFAULT and name not in values:
+            raise SettingError(name, f"{name} is missing. {setting.description}")
+    return struct(**{name: settings[name].checked(value) for name, value in values.items()})
+
+
+def refuse_unknown(names: Iterable[str], valid: Iterable[str]) -> None:
+    known = list(valid)
+    for name in names:
+        if name not in known:
+            raise SettingError(name, f"{quoted(name)} is not known. {suggestion(name, known)}")
+
+
+def values_of(struct: msgspec.Struct) -> dict[str, Any]:
+    """The settings that differ from their defaults."""
+    values = {name: getattr(struct, name) for name in struct.__struct_fields__}
+    settings = settings_of(type(struct))
+    return {name: value for name, value in values.items() if value != settings[name].default}

@@ -1,0 +1,1 @@
+"""Which gesture does what, when it may, and how that is kept on disk."""

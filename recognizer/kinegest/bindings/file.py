@@ -1,0 +1,134 @@
+"""A bindings file on disk. Each edit is saved at once and keeps the user's comments."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from kinegest.actions.settings import values_of
+from kinegest.bindings import allowed
+from kinegest.bindings.binding import ANY_GESTURE, Binding, Bindings, Wake
+from kinegest.bindings.reader import VERSION, parse_bindings
+from kinegest.errors import FileError, KinegestError
+from kinegest.files import read_bytes, write_atomically
+from kinegest.limits import MAX_BINDINGS_BYTES
+
+FILE_NAME = "bindings.toml"
+_NEW_FILE = f"# What each gesture does. Comments that you add are kept.\nversion = {VERSION}\n"
+
+
+class BindingsFile:
+    """Reads the file afresh for every call, so edits made by hand meanwhile are not lost."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.allowed_path = path.parent / f"{path.stem}.allowed"
+
+    def load(self) -> Bindings:
+        """The bindings, none if there is no file; a bad file raises `FileError`."""
+        bindings = parse_bindings(self.text(), str(self.path))
+        return allowed.with_permissions(bindings, self.allowed_path)
+
+    def text(self) -> str:
+        if not self.path.exists():
+            return _NEW_FILE
+        try:
+            return read_bytes(self.path, MAX_BINDINGS_BYTES).decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise FileError(f"{self.path}: not UTF-8 text. Save it as UTF-8.") from error
+
+    def write(self, text: str) -> None:
+        """Replace the whole text, provided that it can be read back."""
+        parse_bindings(text, str(self.path))
+        content = text.encode()
+        if len(content) > MAX_BINDINGS_BYTES:
+            raise FileError(f"{self.path}: too many bindings to save. Delete some.")
+        write_atomically(self.path, content)
+
+    def add(self, bindings: Iterable[Binding]) -> None:
+        """Append bindings that the user has made."""
+        added = list(bindings)
+        with self._editing() as document:
+            tables = document.setdefault("binding", tomlkit.aot())
+            for binding in added:
+                tables.append(binding.table())
+        self.allow(added)
+
+    def replace(self, old: Binding, new: Binding) -> None:
+        """Change a binding. This allows nothing: see `allow`."""
+        with self._editing() as document:
+            _update(document["binding"][self._index_of(old)], new.table())
+
+    def remove(self, binding: Binding) -> None:
+        with self._editing() as document:
+            tables, index = document["binding"], self._index_of(binding)
+            # Comments above the next binding are stored as the end of this one.
+            following = _closing_comments(tables[index])
+            if following and index + 1 < len(tables):
+                tables[index + 1].trivia.indent = following + tables[index + 1].trivia.indent
+            del tables[index]
+
+    def set_wake(self, wake: Wake | None) -> None:
+        with self._editing() as document:
+            if wake is None:
+                document.pop("wake", None)
+            else:
+                _update(document.setdefault("wake", tomlkit.table()), values_of(wake))
+
+    def rename_gesture(self, old: str, new: str) -> None:
+        """Make what names the gesture `old` name `new`."""
+        with self._editing() as document:
+            tables = [*document.get("binding", []), document.get("wake", {})]
+            for table in tables:
+                if table.get("gesture") == old != ANY_GESTURE:
+                    if new == ANY_GESTURE:
+                        raise KinegestError("In bindings, * means any gesture. Pick another name.")
+                    table["gesture"] = new
+
+    def mark_imported(self) -> None:
+        """Switch off every command and request until the user allows it."""
+        write_atomically(self.allowed_path, b"")
+
+    def allow(self, bindings: Iterable[Binding]) -> None:
+        """Record that the user has read these bindings' actions and wants them."""
+        allowed.allow((binding.action for binding in bindings), self.allowed_path)
+
+    def _index_of(self, wanted: Binding) -> int:
+        for index, binding in enumerate(self.load()):
+            if binding.table() == wanted.table():
+                return index
+        raise FileError(f"{self.path}: that binding has been changed meanwhile. Try again.")
+
+    @contextmanager
+    def _editing(self) -> Iterator[Any]:
+        text = self.text()
+        parse_bindings(text, str(self.path))
+        try:
+            document = tomlkit.parse(text)
+            yield document
+        except TOMLKitError as error:
+            raise FileError(f"{self.path}: cannot be edited ({error}). Edit it by hand.") from error
+        if document.as_string() != text:
+            self.write(document.as_string())
+
+
+def _update(table: Any, values: Mapping[str, object]) -> None:
+    """Touch only the settings that change, so the rest keep their spelling and comments."""
+    for name in [name for name in table if name not in values]:
+        del table[name]
+    for name, value in values.items():
+        plain = list(value) if isinstance(value, tuple) else value
+        if repr(table.unwrap().get(name)) != repr(plain):
+            table[name] = plain
+
+
+def _closing_comments(table: Any) -> str:
+    """The comment lines after a table's last setting."""
+    lines = table.as_string().splitlines(keepends=True)
+    comments: list[str] = []
+    while lines and lines[-1].strip()[:1] in ("", "#"):
+        comments.insert(0, lines.pop())
+    return "".join(comments).lstrip()

@@ -1,0 +1,16 @@
+"""Finding out, ahead of the first gesture, which actions cannot work on this machine."""
+
+from kinegest.actions.base import ActionError
+from kinegest.bindings.binding import Bindings
+
+
+def prepare_actions(bindings: Bindings) -> list[str]:
+    """Load what the actions need, which may take a moment, and name each problem once."""
+    problems = []
+    for binding in bindings:
+        if binding.allowed and binding.rules.enabled:
+            try:
+                binding.action.prepare()
+            except ActionError as error:
+                problems.append(str(error))
+    return list(dict.fromkeys(problems))
