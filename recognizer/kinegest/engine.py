@@ -1,16 +1,20 @@
 """The one way from frames to detections, for the window, the headless runner and `spot`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from threading import Event
+from typing import TYPE_CHECKING
 
 from kinegest.events import Detection, Refusal
-from kinegest.model import Model
 from kinegest.skeleton import Body, Frame
 from kinegest.sources.base import SourceEnded
 from kinegest.sources.capture import Capture
-from kinegest.spotting.spotter import Spotter
 from kinegest.tracker import PersonTracker
+
+if TYPE_CHECKING:
+    from kinegest.model import Model
 
 
 @dataclass(slots=True)
@@ -53,7 +57,7 @@ class Engine:
     def step(self, frame: Frame) -> Step:
         """Take in the next frame. A gap in time, or a jump back, starts afresh."""
         body = self.tracker.follow(frame)
-        spotter: Spotter | None = self._spotter
+        spotter = self._spotter
         if spotter is None:
             return Step(frame, body)
         if body is not None and body.id != self._person_id:

@@ -1,9 +1,12 @@
 """What commands print: JSON lines for programs, tables for people, warnings to standard error."""
 
 import json
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 
 import click
+
+from kinegest.spotting.compilation import is_prepared
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
@@ -26,3 +29,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def warn(message: str) -> None:
     click.echo(f"Warning: {message}", err=True)
+
+
+def announce_preparation() -> None:
+    """Tell a person at the terminal why the first run after install is slow."""
+    if sys.stderr.isatty() and not is_prepared():
+        click.echo("Preparing the recogniser. This happens once, and takes a moment…", err=True)

@@ -1,0 +1,55 @@
+"""`kinegest spot`: the live engine, fed from a file as fast as it can go."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from kinegest.engine import Engine
+from kinegest.errors import KinegestError
+from kinegest.events import Detection, Refusal
+from kinegest.formats import read_recording
+from kinegest.model_file import load_model
+from kinegest_app.cli.output import announce_preparation, json_option, print_json, print_table, warn
+
+
+@click.command("spot")
+@click.argument("model_path", metavar="MODEL", type=click.Path(path_type=Path))
+@click.argument("stream", type=click.Path(path_type=Path))
+@click.option("--explain", is_flag=True, help="Show near misses too, each with its reason.")
+@json_option
+def command(model_path: Path, stream: Path, explain: bool, as_json: bool) -> None:
+    """Find the gestures in the recording STREAM, as they would fire live."""
+    recording = read_recording(stream)
+    announce_preparation()
+    model = load_model(model_path)
+    try:
+        model.check_joints(recording.joints)
+    except KinegestError as error:
+        raise KinegestError(f"{stream}: {error}") from error
+    events: list[Detection | Refusal] = []
+    for step in map(Engine(model).step, recording.frames()):
+        events += (*step.refusals, *step.detections) if explain else step.detections
+        for warning in step.warnings:
+            warn(f"{stream}: {warning}")
+    if as_json:
+        for event in events:
+            print_json(_fields(event))
+    elif events:
+        header = ("Time", "Gesture", "Start", "End", "Confidence", "Verdict")
+        columns = slice(None if explain else -1)
+        print_table(header[columns], (_cells(event)[columns] for event in events))
+    else:
+        click.echo("No gesture found." + ("" if explain else " --explain shows near misses."))
+
+
+def _fields(event: Detection | Refusal) -> dict[str, object]:
+    if isinstance(event, Refusal):
+        return {**asdict(event), "label": None, "best": event.label}
+    return asdict(event)
+
+
+def _cells(event: Detection | Refusal) -> tuple[str, ...]:
+    verdict = event.explanation if isinstance(event, Refusal) else "Fired."
+    numbers = (f"{number:.2f}" for number in (event.start, event.end, event.confidence))
+    return (f"{event.time:.2f}", event.label, *numbers, verdict)

@@ -1,0 +1,104 @@
+"""`kinegest train`: takes or a profile in, a model file out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import msgspec
+from click.core import ParameterSource
+
+from kinegest.errors import KinegestError
+from kinegest.formats import read_recording, read_takes
+from kinegest.gesture import MAX_SENSITIVITY, MIN_SENSITIVITY, Gesture
+from kinegest.model_file import save_model
+from kinegest.profile import Profile, Snapshot, is_profile
+from kinegest_app.cli.options import classifier_option, set_option
+from kinegest_app.cli.output import announce_preparation, warn
+
+
+class _TrainCommand(click.Command):
+    """Lets `--negatives` take every file up to the next option, as a shell's `*.csv` gives."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread, option = [], ""
+        for word in args:
+            if word.startswith("-"):
+                option = word
+            elif option == "--negatives" and spread[-1] != option:
+                spread.append(option)
+            spread.append(word)
+        return super().parse_args(ctx, spread)
+
+
+@click.command("train", cls=_TrainCommand)
+@click.argument("takes", type=click.Path(path_type=Path))
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The model to write.")
+@classifier_option
+@set_option
+@click.option(
+    "--negatives",
+    multiple=True,
+    metavar="FILE...",
+    type=click.Path(path_type=Path),
+    help="Recordings of ordinary movement, in which nothing should fire.",
+)
+@click.option(
+    "--sensitivity",
+    type=click.FloatRange(MIN_SENSITIVITY, MAX_SENSITIVITY),
+    help="Above 1 fires more readily, below 1 less.",
+)
+@click.option("--either-hand", multiple=True, metavar="GESTURE", help="Accept both hands.")
+@click.option("--start-anywhere", multiple=True, metavar="GESTURE", help="It is a closed figure.")
+@click.option("--pose", multiple=True, metavar="GESTURE", help="It is a held pose.")
+@click.pass_context
+def command(
+    context: click.Context,
+    takes: Path,
+    out: Path,
+    classifier: str,
+    options: dict[str, object],
+    negatives: tuple[Path, ...],
+    sensitivity: float | None,
+    **marks: tuple[str, ...],
+) -> None:
+    """Train a model from TAKES: a folder of <gesture>/*.csv, a profile, or an LNHG or GRT file."""
+    taught = _read(takes)
+    if context.get_parameter_source("classifier") is not ParameterSource.DEFAULT:
+        taught = replace(taught, classifier=classifier, options={})
+    taught = replace(
+        taught,
+        gestures=_marked(taught.gestures, marks),
+        options={**taught.options, **options},
+        negatives=(*taught.negatives, *(read_recording(path).take() for path in negatives)),
+        sensitivity=taught.sensitivity if sensitivity is None else sensitivity,
+    )
+    announce_preparation()
+    try:
+        model = taught.train()
+    except KinegestError as error:
+        raise KinegestError(f"{takes}: {error}") from error
+    save_model(model, out)
+    n_takes = sum(len(gesture.takes) for gesture in model.gestures)
+    click.echo(f"Wrote {out} (gestures: {len(model.gestures)}, takes: {n_takes}).")
+
+
+def _read(path: Path) -> Snapshot:
+    if not is_profile(path):
+        return Snapshot(tuple(Gesture(name, tuple(t)) for name, t in read_takes(path).items()))
+    with Profile(path) as profile:
+        for warning in profile.warnings:
+            warn(warning)
+        return profile.snapshot()
+
+
+def _marked(gestures: Sequence[Gesture], marks: dict[str, tuple[str, ...]]) -> tuple[Gesture, ...]:
+    """Switch on each setting in `marks` for the gestures listed with it."""
+    by_name = {gesture.name: gesture for gesture in gestures}
+    for setting, names in marks.items():
+        for name in names:
+            if name not in by_name:
+                raise KinegestError(f"No gesture {name!r}. Choose from: {', '.join(by_name)}.")
+            settings = msgspec.structs.replace(by_name[name].settings, **{setting: True})
+            by_name[name] = replace(by_name[name], settings=settings)
+    return tuple(by_name.values())

@@ -1,0 +1,1 @@
+"""From recorded joints to paths and shapes that can be compared."""

@@ -1,0 +1,109 @@
+"""From poses over time to a *shape*: a path with its speed, place and size removed.
+
+A path has shape (n_points, n_dimensions). A shape has (n_pieces, 2, n_dimensions): for each of
+its equally long pieces, a unit direction and a midpoint, centred and scaled to an RMS radius of 1.
+"""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from kinegest.preprocessing.body_frame import poses_of
+from kinegest.preprocessing.layout import Layout
+from kinegest.skeleton import DEFAULT_FPS, Floats, Take
+
+SMOOTHING_S = 0.09
+DIRECTION, POSITION = range(2)
+
+_SETTLING_FRAMES = 6
+_STEPS_PER_RADIUS = 16
+
+
+@njit(cache=True)
+def smoothed(poses: Floats, times: Floats, smoothing_s: float) -> Floats:
+    """The causal low-pass that a stream gets, left to settle on the last pose."""
+    path = np.empty((len(poses) + _SETTLING_FRAMES, poses.shape[1]))
+    for row in range(len(path)):
+        frame = min(row, len(poses) - 1)
+        elapsed_s = times[row] - times[row - 1] if 0 < row < len(poses) else 1 / DEFAULT_FPS
+        gain = 1 - math.exp(-max(elapsed_s, 0.0) / smoothing_s)
+        for axis in range(poses.shape[1]):
+            before = path[row - 1, axis] if row else poses[0, axis]
+            path[row, axis] = before + gain * (poses[frame, axis] - before)
+    return path
+
+
+@njit(cache=True, fastmath=True, inline="always")
+def gap(one: Floats, other: Floats) -> float:
+    total = 0.0
+    for axis in range(len(one)):
+        total += (one[axis] - other[axis]) ** 2
+    return math.sqrt(total)
+
+
+@njit(cache=True)
+def without_jitter(path: Floats, step: float) -> Floats:
+    """The points of a path that lie at least `step` from the one kept before."""
+    kept = np.empty_like(path)
+    count = 0
+    for point in path:
+        if count == 0 or gap(point, kept[count - 1]) >= step:
+            for axis in range(len(point)):
+                kept[count, axis] = point[axis]
+            count += 1
+    return kept[:count]
+
+
+@njit(cache=True, fastmath=True)
+def fill_shape(path: Floats, shape: Floats) -> tuple[float, float]:
+    """Fill `shape` from `path`, and return the path's length and RMS radius."""
+    n_pieces, _, n_dimensions = shape.shape
+    reached = np.zeros(len(path))
+    for point in range(1, len(path)):
+        reached[point] = reached[point - 1] + gap(path[point], path[point - 1])
+    length = reached[-1]
+    if length == 0:
+        shape[:] = 0.0
+        return 0.0, 0.0
+    start, centre = path[0].copy(), np.zeros(n_dimensions)
+    point = 1
+    for piece in range(n_pieces):
+        goal = length * (piece + 1) / n_pieces
+        while point < len(path) - 1 and reached[point] < goal:
+            point += 1
+        share = (goal - reached[point - 1]) / max(reached[point] - reached[point - 1], 1e-12)
+        chord = 0.0
+        for axis in range(n_dimensions):
+            end = path[point - 1, axis] + share * (path[point, axis] - path[point - 1, axis])
+            shape[piece, DIRECTION, axis] = end - start[axis]
+            shape[piece, POSITION, axis] = (end + start[axis]) / 2
+            centre[axis] += (end + start[axis]) / 2 / n_pieces
+            chord += (end - start[axis]) ** 2
+            start[axis] = end
+        shrink = 1 / max(math.sqrt(chord), 1e-12)
+        for axis in range(n_dimensions):
+            shape[piece, DIRECTION, axis] *= shrink
+    radius = 0.0
+    for piece in range(n_pieces):
+        for axis in range(n_dimensions):
+            shape[piece, POSITION, axis] -= centre[axis]
+            radius += shape[piece, POSITION, axis] ** 2 / n_pieces
+    radius = max(math.sqrt(radius), 1e-12)
+    for piece in range(n_pieces):
+        for axis in range(n_dimensions):
+            shape[piece, POSITION, axis] /= radius
+    return length, radius
+
+
+def path_of(take: Take, layout: Layout, smoothing_s: float = SMOOTHING_S) -> Floats:
+    """A take's smoothed poses."""
+    return smoothed(poses_of(take, layout), np.array(take.clock), smoothing_s)
+
+
+def outline(path: Floats, n_pieces: int) -> tuple[Floats, float, float]:
+    """The shape, length and RMS radius of a path, without the jitter of its pauses."""
+    shape = np.empty((n_pieces, 2, path.shape[1]))
+    _, rough_radius = fill_shape(path, shape)
+    length, radius = fill_shape(without_jitter(path, rough_radius / _STEPS_PER_RADIUS), shape)
+    return shape, length, radius
