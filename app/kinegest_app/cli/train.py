@@ -8,6 +8,7 @@ import click
 import msgspec
 from click.core import ParameterSource
 
+from kinegest.classifiers.registry import DEFAULT_CLASSIFIER
 from kinegest.errors import KinegestError
 from kinegest.formats import read_recording, read_takes
 from kinegest.gesture import MAX_SENSITIVITY, MIN_SENSITIVITY, Gesture
@@ -85,7 +86,8 @@ def command(
 
 def _read(path: Path) -> Snapshot:
     if not is_profile(path):
-        return Snapshot(tuple(Gesture(name, tuple(t)) for name, t in read_takes(path).items()))
+        gestures = tuple(Gesture(name, tuple(takes)) for name, takes in read_takes(path).items())
+        return Snapshot(gestures, (), 1.0, DEFAULT_CLASSIFIER, {})
     with Profile(path) as profile:
         for warning in profile.warnings:
             warn(warning)
