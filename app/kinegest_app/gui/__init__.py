@@ -1,0 +1,1 @@
+"""The window. Its widgets show the state classes and call the library; they hold no logic."""

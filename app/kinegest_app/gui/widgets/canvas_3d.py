@@ -1,0 +1,77 @@
+"""A scene in 3D. Drag turns it, the wheel zooms and a double click puts it back."""
+
+import math
+
+import numpy as np
+from OpenGL import GL
+from pyqtgraph import Vector
+from pyqtgraph.opengl import GLMeshItem, GLViewWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QMouseEvent
+
+from kinegest_app.gui.theme import colours
+from kinegest_app.gui.widgets.ribbons import discs, ribbons
+from kinegest_app.state import figure
+from kinegest_app.state.scene import Scene
+
+ELEVATION_DEGREES, AZIMUTH_DEGREES = 11, -80
+# The stage has y up and pyqtgraph has z up.
+SWAP_Y_AND_Z = [0, 2, 1]
+PAINTERS_ORDER = {
+    GL.GL_DEPTH_TEST: False,
+    GL.GL_BLEND: True,
+    "glBlendFuncSeparate": (GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE),
+}
+
+
+class _Mesh(GLMeshItem):
+    def update(self) -> None:
+        """The mesh is rebuilt during each paint, which must not ask for another."""
+
+
+class Canvas3D(GLViewWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scene = Scene()
+        self._mesh = _Mesh(smooth=False, computeNormals=False, glOptions=PAINTERS_ORDER)
+        self.addItem(self._mesh)
+        self._face_the_stage()
+
+    def draw(self, scene: Scene) -> None:
+        self._scene = scene
+        self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._face_the_stage()
+
+    def paintGL(self) -> None:
+        unit_px = figure.unit_px(self.width(), self.height())
+        half_width = self.width() / unit_px / 2
+        self.opts["fov"] = 2 * math.degrees(math.atan(half_width / figure.EYE_DISTANCE))
+        self.opts["bgcolor"] = QColor(colours().surface).getRgbF()
+        zoom = figure.EYE_DISTANCE / self.opts["distance"]
+        self._build_mesh(pixel=1 / (unit_px * zoom * self.devicePixelRatioF()))
+        super().paintGL()
+
+    def _face_the_stage(self) -> None:
+        centre = Vector(0, 0, figure.EYE_HEIGHT)
+        self.setCameraPosition(centre, figure.EYE_DISTANCE, ELEVATION_DEGREES, AZIMUTH_DEGREES)
+
+    def _build_mesh(self, pixel: float) -> None:
+        scene = self._scene
+        eye = np.array(self.cameraPosition().toTuple())[SWAP_Y_AND_Z]
+        parts = [(each.ink, *ribbons(each, eye, pixel)) for each in figure.lines(scene)]
+        parts += [(each.ink, *discs(each, eye, pixel)) for each in figure.dots(scene)]
+        corners = np.concatenate([corners for _, corners, _ in parts], dtype=np.float32)
+        paints = np.empty((len(corners), 4), dtype=np.float32)
+        start = 0
+        for ink, _, opacity in parts:
+            part = paints[start : start + len(opacity)]
+            part[:] = QColor(getattr(colours(), ink)).getRgbF()
+            part[:, 3] = opacity
+            start += len(opacity)
+        self._mesh.setMeshData(
+            vertexes=corners[:, SWAP_Y_AND_Z].reshape(-1, 3, 3),
+            vertexColors=paints.reshape(-1, 3, 4),
+        )

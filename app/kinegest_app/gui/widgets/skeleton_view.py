@@ -1,0 +1,84 @@
+"""A person on a floor grid with the trails of their hands, as in a mirror."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QElapsedTimer, QTimer
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from kinegest.skeleton import Take
+from kinegest.tracker import Zone
+from kinegest_app.gui.display import opengl_works
+from kinegest_app.gui.widgets.canvas_2d import Canvas2D
+from kinegest_app.state.scene import LiveScenes, Scene, TakeScenes
+
+if TYPE_CHECKING:
+    from kinegest.engine import Step
+    from kinegest_app.gui.workspace import Workspace
+
+PLAY_INTERVAL_MS = 33
+
+
+class SkeletonView(QWidget):
+    """In 3D where OpenGL works, else in 2D. `scene` is what it shows."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scene = Scene()
+        self._live = LiveScenes()
+        self._take: TakeScenes | None = None
+        self._played = QElapsedTimer()
+        self._player = QTimer(self, interval=PLAY_INTERVAL_MS)
+        self._player.timeout.connect(self._play_on)
+        if opengl_works():
+            from kinegest_app.gui.widgets.canvas_3d import Canvas3D
+
+            self.canvas: Canvas2D | Canvas3D = Canvas3D()
+        else:
+            self.canvas = Canvas2D()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.canvas)
+        self.setMinimumSize(160, 140)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAccessibleName("Skeleton")
+
+    def follow(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        workspace.stepped.connect(self._show_if_visible)
+        workspace.source_changed.connect(self.clear)
+
+    def show_step(self, step: Step, zone: Zone | None = None) -> None:
+        self._player.stop()
+        self._draw(self._live.advance(step.frame, step.body, zone))
+
+    def show_take(self, take: Take, frame_index: int = -1) -> None:
+        self._player.stop()
+        if self._take is None or self._take.take is not take:
+            self._take = TakeScenes(take)
+        self._draw(self._take.at(frame_index))
+
+    def play(self, take: Take) -> None:
+        """Play a take over and over."""
+        self.show_take(take, 0)
+        if len(take):
+            self._played.start()
+            self._player.start()
+
+    def clear(self) -> None:
+        self._player.stop()
+        self._live = LiveScenes()
+        self._draw(Scene())
+
+    def _show_if_visible(self, step: Step) -> None:
+        if self.isVisible():
+            self.show_step(step, self._workspace.recognition.tracker.zone)
+
+    def _play_on(self) -> None:
+        if self._take is not None and self.isVisible():
+            self._draw(self._take.at(self._take.index_after(self._played.elapsed() / 1000)))
+
+    def _draw(self, scene: Scene) -> None:
+        self.scene = scene
+        self.canvas.draw(scene)

@@ -1,0 +1,34 @@
+"""Where the window's model comes from: a profile, a model file or the starter gestures."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kinegest.places import STARTER_MODEL
+from kinegest.profile import Profile, ProfileLocked
+
+if TYPE_CHECKING:
+    from kinegest.model import Model
+
+ModelRecipe = Callable[[], "Model"]
+"""Slow, and so called on the training thread."""
+
+
+def load_model_file(path: Path) -> Model:
+    from kinegest.model_file import load_model
+
+    return load_model(path)
+
+
+def load_starter() -> Model:
+    return load_model_file(STARTER_MODEL)
+
+
+def open_for_editing(folder: Path) -> Profile:
+    """The profile with its lock, or for reading only where another window holds that."""
+    try:
+        return Profile(folder, write=True)
+    except ProfileLocked:
+        return Profile(folder)

@@ -1,0 +1,167 @@
+"""What a skeleton view draws, placed on a stage of fixed size whatever the stream's units.
+
+On the stage x runs to the right as in a mirror, y up from the floor and z away from the viewer.
+The person in control stands at the origin, about 1.7 high.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, field
+
+import numpy as np
+
+from kinegest.preprocessing.layout import moving_joints
+from kinegest.skeleton import Body, Floats, Frame, Joint, Take
+from kinegest.tracker import Zone
+
+HANDS = (Joint.HAND_LEFT, Joint.HAND_RIGHT)
+FEET = [Joint.FOOT_LEFT, Joint.FOOT_RIGHT, Joint.ANKLE_LEFT, Joint.ANKLE_RIGHT]
+EXTREMITIES = (*HANDS, *FEET)
+HIP_HEIGHT, HEAD_ABOVE_HIPS = 0.88, 0.73
+LOOSE_SPAN, LOOSE_HEIGHT = 1.3, 1.05
+"""Joints without a trunk are fitted into a box of this size, with its centre this high."""
+MIN_LOOSE_SPAN = 0.5
+RECENT_FRAMES = 8
+EASING = 0.08
+TRAIL_S = 1.3
+MAX_RECENT = 90
+REST_S = 0.6
+POSE_SPREAD_M = 0.018
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Points on the stage; untracked ones are NaN.
+
+    Attributes
+    ----------
+    person : ndarray of shape (25, 3), or None
+    others : sequence of such arrays
+    trails : dict of Joint to ndarray of shape (n_frames, 3)
+        Oldest first.
+    origin : ndarray of shape (3,)
+        Where the sensor is, so that the floor stays put when the person walks.
+    zone : ndarray of shape (4, 3) or (0, 3)
+        The corners of the part of the floor outside which people are ignored.
+    """
+
+    person: Floats | None = None
+    others: Sequence[Floats] = ()
+    trails: dict[Joint, Floats] = field(default_factory=dict)
+    origin: Floats = field(default_factory=lambda: np.zeros(3))
+    zone: Floats = field(default_factory=lambda: np.empty((0, 3)))
+
+
+class Stage:
+    """Follows a person smoothly, as a camera operator would."""
+
+    def __init__(self) -> None:
+        self._anchor = np.array([0.0, -HIP_HEIGHT, 2.5])
+        self._scale = 1.0
+        self._framed = False
+        self.zone: Zone | None = None
+
+    def frame(self, points: Floats) -> None:
+        """Move toward the framing that suits `points`, of shape (n_frames, 25, 3)."""
+        if np.isnan(points).all():
+            return
+        anchor, scale = _framing_of_trunk(points) or _framing_of_loose_joints(points)
+        easing = EASING if self._framed else 1.0
+        self._anchor += easing * (anchor - self._anchor)
+        self._scale += easing * (scale - self._scale)
+        self._framed = True
+
+    def scene(
+        self, person: Floats | None, others: Sequence[Floats], trails: dict[Joint, Floats]
+    ) -> Scene:
+        return Scene(
+            None if person is None else self._place(person),
+            [self._place(other) for other in others],
+            {joint: self._place(trail) for joint, trail in trails.items()},
+            self._place(np.zeros(3)),
+            self._place(_corners(self.zone)) * (1, 0, 1),
+        )
+
+    def _place(self, points: Floats) -> Floats:
+        return (points - self._anchor) * self._scale
+
+
+def _corners(zone: Zone | None) -> Floats:
+    if zone is None:
+        return np.empty((0, 3))
+    left, right, near, far = astuple(zone)
+    return np.array([(left, 0, near), (right, 0, near), (right, 0, far), (left, 0, far)])
+
+
+def _framing_of_trunk(points: Floats) -> tuple[Floats, float] | None:
+    spans = np.linalg.norm(points[:, Joint.HEAD] - points[:, Joint.SPINE_BASE], axis=-1)
+    seen = spans > 0
+    if not seen.any():
+        return None
+    scale = HEAD_ABOVE_HIPS / float(spans[seen].max())
+    hips = points[seen, Joint.SPINE_BASE]
+    anchor = hips[-RECENT_FRAMES:].mean(axis=0)
+    feet = points[:, FEET, 1]
+    anchor[1] = hips[:, 1].max() - HIP_HEIGHT / scale if np.isnan(feet).all() else _floor(feet)
+    return anchor, scale
+
+
+def _floor(feet: Floats) -> float:
+    lowest = np.fmin.reduce(feet, axis=1)
+    return float(np.median(lowest[~np.isnan(lowest)]))
+
+
+def _framing_of_loose_joints(points: Floats) -> tuple[Floats, float]:
+    low, high = np.nanmin(points, axis=(0, 1)), np.nanmax(points, axis=(0, 1))
+    scale = LOOSE_SPAN / max(float((high - low).max()), MIN_LOOSE_SPAN)
+    return (low + high) / 2 - (0, LOOSE_HEIGHT / scale, 0), scale
+
+
+class LiveScenes:
+    """Turns the steps of a stream into scenes with a fading trail behind each hand."""
+
+    def __init__(self) -> None:
+        self._stage = Stage()
+        self._recent: deque[tuple[float, Floats]] = deque(maxlen=MAX_RECENT)
+
+    def advance(self, frame: Frame, person: Body | None, zone: Zone | None = None) -> Scene:
+        self._stage.zone = zone
+        if person is None or (self._recent and not 0 <= frame.time - self._recent[-1][0] < TRAIL_S):
+            self._recent.clear()
+        others = [body.points for body in frame.bodies if body is not person]
+        if person is None:
+            return self._stage.scene(None, others, {})
+        self._recent.append((frame.time, person.points))
+        times = np.array([time for time, _ in self._recent])
+        points = np.array([points for _, points in self._recent])
+        self._stage.frame(points)
+        trail = points[times > frame.time - TRAIL_S]
+        return self._stage.scene(person.points, others, {hand: trail[:, hand] for hand in HANDS})
+
+
+class TakeScenes:
+    """The scenes of one take, each with the whole trail of the joints that move."""
+
+    def __init__(self, take: Take) -> None:
+        self.take = take
+        self._stage = Stage()
+        self._stage.frame(take.points)
+        self._trails = {joint: take.points[:, joint] for joint in trail_joints(take)}
+
+    def at(self, frame_index: int) -> Scene:
+        person = self.take.points[frame_index] if len(self.take) else None
+        return self._stage.scene(person, (), self._trails)
+
+    def index_after(self, elapsed_s: float) -> int:
+        """The frame to show when the take plays over and over, with a rest at its end."""
+        clock = self.take.clock - self.take.clock[0]
+        return int(np.searchsorted(clock, elapsed_s % (clock[-1] + REST_S), side="right")) - 1
+
+
+def trail_joints(take: Take) -> tuple[Joint, ...]:
+    """The few joints whose paths show a movement best; none for a held pose."""
+    moving = moving_joints(take)
+    # Not `has_movement`, which may keep the GUI thread waiting for the compiler.
+    if not moving or np.nanstd(take.points[:, moving[0]], axis=0).max() < POSE_SPREAD_M:
+        return ()
+    return tuple(joint for joint in moving if joint in EXTREMITIES)[:2] or moving[:1]
