@@ -1,0 +1,21 @@
+"""A user's gestures, takes, negatives and bindings, kept in a folder."""
+
+from kinegest.profile.catalogue import create_profile, default_folder, find_profile, list_profiles
+from kinegest.profile.exchange import export_profile, import_profile
+from kinegest.profile.lock import ProfileLocked
+from kinegest.profile.manifest import is_profile
+from kinegest.profile.profile import Profile
+from kinegest.profile.snapshot import Snapshot
+
+__all__ = [
+    "Profile",
+    "ProfileLocked",
+    "Snapshot",
+    "create_profile",
+    "default_folder",
+    "export_profile",
+    "find_profile",
+    "import_profile",
+    "is_profile",
+    "list_profiles",
+]

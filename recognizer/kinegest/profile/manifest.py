@@ -1,0 +1,109 @@
+"""`profile.json`: all that a profile holds but its bindings, with the takes named by file.
+
+Replacing this one file is what makes a change happen, so a change is whole or absent.
+"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from kinegest.errors import FileError, KinegestError
+from kinegest.files import read_bytes
+from kinegest.gesture import GestureSettings, Sensitivity, check_name
+from kinegest.limits import MAX_GESTURES, MAX_MANIFEST_BYTES, MAX_NAME_LENGTH, MAX_TAKES
+
+MANIFEST = "profile.json"
+BINDINGS = "bindings.toml"
+VERSION = 1
+
+# Only we name a take's file, so neither a gesture's name nor a stranger's manifest is ever a path.
+TakeFile = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}\.csv\Z")]
+Option = bool | int | float | str | None
+
+
+class Entry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One gesture as it is stored."""
+
+    name: str
+    on: bool = True
+    settings: GestureSettings = GestureSettings()
+    takes: tuple[TakeFile, ...] = ()
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The stored fields. `renaming` is (old, new) until the bindings have followed a rename."""
+
+    format: Literal["kinegest profile"] = "kinegest profile"
+    version: Literal[1] = 1
+    name: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
+    classifier: str = "cnc"
+    options: dict[str, Option] = msgspec.field(default_factory=dict)
+    sensitivity: Sensitivity = 1.0
+    gestures: tuple[Entry, ...] = ()
+    negatives: tuple[TakeFile, ...] = ()
+    renaming: tuple[str, str] | None = None
+
+    @property
+    def files(self) -> list[str]:
+        """The file of every take and negative."""
+        return [*(file for entry in self.gestures for file in entry.takes), *self.negatives]
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+def is_profile(folder: Path) -> bool:
+    """Whether a folder holds a profile, whole or damaged."""
+    try:
+        return (folder / MANIFEST).is_file()
+    except OSError:
+        return False
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not is_profile(folder):
+        raise FileError(f"{folder}: is not a profile, as it has no {MANIFEST}. Check the path.")
+    path = folder / MANIFEST
+    return decode_manifest(read_bytes(path, MAX_MANIFEST_BYTES), str(path))
+
+
+def decode_manifest(content: bytes, place: str) -> Manifest:
+    try:
+        text = content.decode("utf-8-sig")
+        version = msgspec.json.decode(text, type=_Versioned).version
+        if version <= VERSION:
+            return _checked(msgspec.json.decode(text, type=Manifest))
+    except (msgspec.DecodeError, UnicodeError, RecursionError, KinegestError) as error:
+        cause = " ".join(str(error).split()).rstrip(".")
+        raise FileError(f"{place}: is damaged ({cause}). Mend it or restore a copy.") from error
+    raise FileError(
+        f"{place}: is a profile of version {version}, and this Kinegest reads version {VERSION}. "
+        "Update Kinegest."
+    )
+
+
+def encode_manifest(manifest: Manifest) -> bytes:
+    """The manifest's text. One that could not be read back is refused."""
+    try:
+        content = msgspec.json.encode(manifest)
+        _checked(msgspec.json.decode(content, type=Manifest))
+    except (msgspec.ValidationError, UnicodeError, TypeError) as error:
+        raise KinegestError(f"The profile cannot hold that value: {error}.") from error
+    return msgspec.json.format(content) + b"\n"
+
+
+def _checked(manifest: Manifest) -> Manifest:
+    if len(manifest.gestures) > MAX_GESTURES or len(manifest.files) > MAX_TAKES:
+        raise KinegestError(
+            f"A profile holds at most {MAX_GESTURES} gestures and {MAX_TAKES:,} takes. "
+            "Start another."
+        )
+    names: set[str] = set()
+    for entry in manifest.gestures:
+        check_name(entry.name)
+        if entry.name in names:
+            raise KinegestError(f"There is already a gesture named {entry.name!r}.")
+        names.add(entry.name)
+    return manifest

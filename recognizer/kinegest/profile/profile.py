@@ -1,0 +1,278 @@
+"""Changing a profile: every change is saved at once, whole or not at all, and can be undone."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import BaseFileLock
+from msgspec.structs import replace
+
+from kinegest.bindings.file import BindingsFile
+from kinegest.errors import FileError, KinegestError
+from kinegest.files import write_atomically
+from kinegest.gesture import GestureSettings, check_name
+from kinegest.profile.lock import lock_for_writing
+from kinegest.profile.manifest import (
+    BINDINGS,
+    MANIFEST,
+    Entry,
+    Manifest,
+    encode_manifest,
+    is_profile,
+    read_manifest,
+)
+from kinegest.profile.reader import ProfileReader
+from kinegest.profile.trainable import why_untrainable
+from kinegest.skeleton import Take
+
+UNDO_DEPTH = 200
+
+
+class Profile(ProfileReader):
+    """A folder of gestures, takes, negatives and bindings.
+
+    Parameters
+    ----------
+    folder : Path
+    write : bool
+        Take the writer's lock until `close`, or raise `ProfileLocked`. A new or empty folder
+        becomes an empty profile. Without it, the profile can only be read.
+
+    A change that raises `KinegestError` has changed nothing. Use a profile from one thread, and
+    hand others a `snapshot`.
+    """
+
+    def __init__(self, folder: Path | str, *, write: bool = False) -> None:
+        folder = Path(folder)
+        self._lock: BaseFileLock | None = None
+        self._history: deque[tuple[str, Manifest]] = deque(maxlen=UNDO_DEPTH)
+        self._grouping = False
+        if write:
+            _check_free_or_profile(folder)
+            self._lock = lock_for_writing(folder)
+        try:
+            if write and not is_profile(folder):
+                empty = Manifest(name=folder.resolve().name[:100] or "profile")
+                write_atomically(folder / MANIFEST, encode_manifest(empty))
+            super().__init__(folder)
+        except BaseException:
+            self._unlock()
+            raise
+        if write and self._manifest.renaming:
+            # Bindings that cannot be read or written must not keep the gestures from opening.
+            with suppress(KinegestError):
+                self._save(self._manifest)
+
+    @property
+    def writable(self) -> bool:
+        return self._lock is not None
+
+    @property
+    def undo_description(self) -> str | None:
+        """The change that `undo` would take back, such as "delete 'wave'"."""
+        return self._history[-1][0] if self._history else None
+
+    def add_takes(
+        self, name: str, takes: Iterable[Take], settings: GestureSettings | None = None
+    ) -> None:
+        """Add takes to a gesture, making it if it is new. `settings` replaces its settings."""
+        check_name(name)
+        entry = self._entry(name) if name in self else Entry(name=name)
+        settings = settings or entry.settings
+        files = self._store(name, list(takes), settings)
+        verb = "add to" if name in self else "teach"
+        self._put(f"{verb} {name!r}", replace(entry, takes=entry.takes + files, settings=settings))
+
+    def replace_take(self, name: str, index: int, take: Take) -> None:
+        """Put another take, such as a trimmed one, in the place of `gesture(name).takes[index]`."""
+        entry = self._entry(name)
+        files = self._spliced(
+            entry.takes, entry.settings, index, self._store(name, [take], entry.settings)
+        )
+        self._put(f"trim a take of {name!r}", replace(entry, takes=files))
+
+    def remove_take(self, name: str, index: int) -> None:
+        """Remove `gesture(name).takes[index]`, and with the last take the gesture."""
+        entry = self._entry(name)
+        if files := self._spliced(entry.takes, entry.settings, index):
+            self._put(f"delete a take of {name!r}", replace(entry, takes=files))
+        else:
+            self.remove_gesture(name)
+
+    def remove_gesture(self, name: str) -> None:
+        """Remove a gesture. Its bindings stay, for when it is taught again."""
+        removed = self._entry(name)
+        others = tuple(entry for entry in self._manifest.gestures if entry is not removed)
+        self._change(f"delete {name!r}", gestures=others)
+
+    def rename(self, old: str, new: str) -> None:
+        """Rename a gesture, in its bindings too."""
+        renamed = replace(self._entry(old), name=new)
+        if old != new:
+            gestures = self._with_entry(old, renamed)
+            self._change(f"rename {old!r}", gestures=gestures, renaming=(old, new))
+
+    def switch(self, name: str, on: bool) -> None:
+        """Switch a gesture on or off. One that is off keeps its takes and is not trained."""
+        self._put(f"switch {name!r} {'on' if on else 'off'}", replace(self._entry(name), on=on))
+
+    def configure(self, name: str, **fields: float | bool) -> None:
+        """Change some of the fields of a gesture's `GestureSettings`."""
+        entry = self._entry(name)
+        settings = replace(entry.settings, **fields)
+        _check_takes(name, self.gesture(name).takes, settings)
+        self._put(f"change the settings of {name!r}", replace(entry, settings=settings))
+
+    def add_negative(self, take: Take) -> None:
+        """Keep movement that must fire nothing."""
+        self._check_writable()
+        if not take.joints:
+            raise KinegestError("Nobody is in that stretch. Choose another.")
+        negatives = (*self._manifest.negatives, self._shelf.put(take))
+        self._change("add ordinary movement", negatives=negatives)
+
+    def remove_negative(self, index: int) -> None:
+        negatives = self._spliced(self._manifest.negatives, None, index)
+        self._change("delete ordinary movement", negatives=negatives)
+
+    def set_sensitivity(self, sensitivity: float) -> None:
+        self._change("change the overall sensitivity", sensitivity=sensitivity)
+
+    def set_classifier(self, name: str, options: Mapping[str, object] | None = None) -> None:
+        from kinegest.classifiers.registry import make_classifier
+
+        make_classifier(name, options or {})
+        self._change("change the classifier", classifier=name, options=dict(options or {}))
+
+    @contextmanager
+    def one_change(self, description: str) -> Iterator[None]:
+        """Make the changes in the block one save and one step of undo."""
+        if self._grouping:
+            yield
+            return
+        before = self._manifest
+        self._grouping = True
+        try:
+            yield
+            after = self._manifest
+        finally:
+            self._grouping = False
+            self._show(before)
+        self._commit(description, after)
+
+    def undo(self) -> None:
+        """Take back the latest change made since the profile was opened."""
+        if not self._history:
+            raise KinegestError("There is nothing to undo.")
+        self._save(self._history[-1][1])
+        self._history.pop()
+
+    def reload(self) -> None:
+        super().reload()
+        if not self.writable:
+            self._shelf.forget_all_but(set(self._manifest.files))
+
+    def close(self) -> None:
+        """Delete the files that only undo still needed, and release the lock."""
+        if self.writable:
+            self._history.clear()
+            with suppress(FileError):
+                self._shelf.delete_all_but(set(read_manifest(self.folder).files))
+        self._unlock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _unlock(self) -> None:
+        if self._lock is not None:
+            self._lock.release()
+            self._lock = None
+
+    def _check_writable(self) -> None:
+        if not self.writable:
+            raise KinegestError(
+                f"{self.folder}: this profile is open only for reading. "
+                "Close any other window on it and open it again."
+            )
+
+    def _store(
+        self, name: str, takes: Sequence[Take], settings: GestureSettings
+    ) -> tuple[str, ...]:
+        self._check_writable()
+        if not takes:
+            raise KinegestError(f"{name!r} needs at least one take.")
+        _check_takes(name, takes, settings)
+        return tuple(map(self._shelf.put, takes))
+
+    def _spliced(
+        self,
+        files: tuple[str, ...],
+        settings: GestureSettings | None,
+        index: int,
+        instead: tuple[str, ...] = (),
+    ) -> tuple[str, ...]:
+        """`files` without the one that is at `index` when the damaged are not counted."""
+        places = [place for place, file in enumerate(files) if not self._fault(file, settings)]
+        return files[: places[index]] + instead + files[places[index] + 1 :]
+
+    def _with_entry(self, name: str, entry: Entry) -> tuple[Entry, ...]:
+        if name not in self:
+            return (*self._manifest.gestures, entry)
+        return tuple(entry if old.name == name else old for old in self._manifest.gestures)
+
+    def _put(self, description: str, entry: Entry) -> None:
+        self._change(description, gestures=self._with_entry(entry.name, entry))
+
+    def _change(self, description: str, **fields: Any) -> None:
+        self._check_writable()
+        if self._grouping and "renaming" in fields:
+            raise KinegestError("A rename is a change of its own. Make it outside one_change.")
+        self._commit(description, replace(self._manifest, **{"renaming": None, **fields}))
+
+    def _commit(self, description: str, manifest: Manifest) -> None:
+        before = self._manifest
+        if self._grouping:
+            self._show(manifest)
+        elif manifest != before:
+            self._save(manifest)
+            way_back = manifest.renaming and manifest.renaming[::-1]
+            self._history.append((description, replace(before, renaming=way_back)))
+
+    def _save(self, manifest: Manifest) -> None:
+        """A rename touches two files, so the manifest notes it until the second is written."""
+        path = self.folder / MANIFEST
+        write_atomically(path, encode_manifest(manifest))
+        if manifest.renaming:
+            try:
+                BindingsFile(self.bindings_path).rename_gesture(*manifest.renaming)
+            except KinegestError:
+                write_atomically(path, encode_manifest(self._manifest))
+                raise
+            manifest = replace(manifest, renaming=None)
+            # The rename is whole by now, and a note that stays is harmless.
+            with suppress(FileError):
+                write_atomically(path, encode_manifest(manifest))
+        self._show(manifest)
+
+
+def _check_takes(name: str, takes: Iterable[Take], settings: GestureSettings) -> None:
+    for take in takes:
+        if reason := why_untrainable(take, pose=settings.pose):
+            raise KinegestError(f"That cannot be a take of {name!r}: {reason}")
+
+
+def _check_free_or_profile(folder: Path) -> None:
+    """Keep a mistyped path, such as a home folder, from being made a profile."""
+    if is_profile(folder):
+        return
+    with suppress(OSError):
+        if any(path.name != BINDINGS and path.name[0] != "." for path in folder.iterdir()):
+            raise FileError(
+                f"{folder}: holds other files and no {MANIFEST}. "
+                "Name a profile, or a new or empty folder."
+            )

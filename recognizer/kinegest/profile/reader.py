@@ -1,0 +1,158 @@
+"""Looking at a profile. A reader takes no lock, and always sees one whole saved state."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kinegest.bindings.file import BindingsFile
+from kinegest.errors import FileError, KinegestError
+from kinegest.gesture import Gesture, GestureSettings
+from kinegest.profile.manifest import BINDINGS, MANIFEST, Entry, Manifest, read_manifest
+from kinegest.profile.shelf import Shelf
+from kinegest.profile.snapshot import Snapshot
+from kinegest.profile.trainable import why_untrainable
+from kinegest.skeleton import Take
+
+if TYPE_CHECKING:
+    from kinegest.model import Model
+
+Stamp = tuple[int, int, int] | None
+
+
+class ProfileReader:
+    """The part of `Profile` that changes nothing.
+
+    Attributes
+    ----------
+    gestures : tuple of Gesture
+        All of them, in the order taught, whether on or off. Damaged takes are left out.
+    negatives : tuple of Take
+        Movement that must fire nothing.
+    warnings : tuple of str
+        A line for each damaged take.
+    """
+
+    gestures: tuple[Gesture, ...]
+    negatives: tuple[Take, ...]
+    warnings: tuple[str, ...]
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.bindings_path = folder / BINDINGS
+        self._shelf = Shelf(folder)
+        self._stamps = self._read_stamps()
+        self._load()
+
+    @property
+    def name(self) -> str:
+        return self._manifest.name
+
+    @property
+    def sensitivity(self) -> float:
+        """Scales every gesture's threshold."""
+        return self._manifest.sensitivity
+
+    @property
+    def classifier(self) -> str:
+        return self._manifest.classifier
+
+    @property
+    def options(self) -> Mapping[str, object]:
+        """The classifier's settings."""
+        return dict(self._manifest.options)
+
+    def __contains__(self, name: object) -> bool:
+        return any(gesture.name == name for gesture in self.gestures)
+
+    def gesture(self, name: str) -> Gesture:
+        return self.gestures[self._place(name)]
+
+    def is_on(self, name: str) -> bool:
+        return self._entry(name).on
+
+    def snapshot(self) -> Snapshot:
+        """What to train from now. Later changes do not reach it."""
+        pairs = zip(self.gestures, self._manifest.gestures, strict=True)
+        live = tuple(gesture for gesture, entry in pairs if entry.on and gesture.takes)
+        return Snapshot(live, self.negatives, self.sensitivity, self.classifier, self.options)
+
+    def train(self) -> Model:
+        """Train a model on the gestures that are on."""
+        snapshot = self.snapshot()
+        if not snapshot.gestures:
+            raise KinegestError(f"{self.folder}: no gesture is taught and on. Teach one first.")
+        return snapshot.train()
+
+    def changed(self) -> bool:
+        """Whether the gestures or bindings were saved since opening or `reload`. It is cheap."""
+        return self._read_stamps() != self._stamps
+
+    def reload(self) -> None:
+        """Catch up with the disk. If that fails, what was read before stays."""
+        self._stamps = self._read_stamps()
+        self._load()
+
+    def _load(self) -> None:
+        manifest = read_manifest(self.folder)
+        self._show(manifest)
+        # A take may be missing only because a writer has deleted it since we read the manifest.
+        while self.warnings and (latest := read_manifest(self.folder)) != manifest:
+            manifest = latest
+            self._show(manifest)
+
+    def _show(self, manifest: Manifest) -> None:
+        warnings: list[str] = []
+        gestures = []
+        for entry in manifest.gestures:
+            files = self._usable(entry.takes, entry.settings, warnings, repr(entry.name))
+            gestures.append(Gesture(entry.name, tuple(map(self._shelf.get, files)), entry.settings))
+        negatives = self._usable(manifest.negatives, None, warnings, "ordinary movement")
+        self._manifest = manifest
+        self.gestures = tuple(gestures)
+        self.negatives = tuple(map(self._shelf.get, negatives))
+        self.warnings = tuple(warnings)
+
+    def _usable(
+        self,
+        files: Sequence[str],
+        settings: GestureSettings | None,
+        warnings: list[str],
+        owner: str,
+    ) -> list[str]:
+        faults = [self._fault(file, settings) for file in files]
+        warnings.extend(f"Skipped a take of {owner}. {fault}" for fault in faults if fault)
+        return [file for file, fault in zip(files, faults, strict=True) if not fault]
+
+    def _fault(self, file: str, settings: GestureSettings | None) -> str | None:
+        """Why a take cannot be used. A negative has no settings and need only be readable."""
+        try:
+            take = self._shelf.get(file)
+        except FileError as error:
+            return str(error)
+        if settings is None or file not in self._shelf.altered:
+            return None
+        reason = why_untrainable(take, pose=settings.pose)
+        return reason and f"{self._shelf.folder / file}: {reason}"
+
+    def _place(self, name: str) -> int:
+        for place, gesture in enumerate(self.gestures):
+            if gesture.name == name:
+                return place
+        raise KinegestError(f"{self.folder}: has no gesture named {name!r}. Check the name.")
+
+    def _entry(self, name: str) -> Entry:
+        return self._manifest.gestures[self._place(name)]
+
+    def _read_stamps(self) -> list[Stamp]:
+        allowed = BindingsFile(self.bindings_path).allowed_path
+        return [_stamp(path) for path in (self.folder / MANIFEST, self.bindings_path, allowed)]
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,36 @@
+"""What a model is trained from, fixed at one moment so that another thread can use it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from kinegest.gesture import Gesture
+from kinegest.skeleton import Take
+
+if TYPE_CHECKING:
+    from kinegest.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A profile's settings and negatives, and its gestures that are on and have a take."""
+
+    gestures: tuple[Gesture, ...]
+    negatives: tuple[Take, ...]
+    sensitivity: float
+    classifier: str
+    options: Mapping[str, object]
+
+    def train(self) -> Model:
+        """Train a model. With no gesture, raise `KinegestError`."""
+        from kinegest.model import train
+
+        return train(
+            self.gestures,
+            classifier=self.classifier,
+            options=self.options,
+            negatives=self.negatives,
+            sensitivity=self.sensitivity,
+        )
