@@ -1,0 +1,123 @@
+"""One connection to the sensor. Every COM call is here, and no COM object gets out.
+
+comtypes releases an object when its last Python reference goes. The sensor sends nothing more
+while a frame is unreleased, so frames and bodies live only in local variables.
+"""
+
+import ctypes
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from kinegest.skeleton import N_JOINTS, Body, HandState, Joint
+from kinegest.sources.kinect.sdk import load_sdk
+
+N_SLOTS = 6
+NOT_TRACKED, INFERRED = 0, 1
+SIGNALLED, TIMED_OUT = 0, 258
+JOINT_LAYOUT = np.dtype([("type", "<i4"), ("position", "<f4", 3), ("state", "<i4")])
+SKIP_PAUSE_S = 0.005
+
+
+class SensorFault(Exception):
+    """The runtime refused a call. A new connection may work."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A body frame as the sensor gave it: time in 100 ns ticks, and its tilt not yet undone."""
+
+    ticks: int
+    floor_normal: tuple[float, float, float]
+    bodies: tuple[Body, ...]
+
+
+class Sensor:
+    """Opens the default Kinect, which succeeds with none plugged in. Use it on one thread."""
+
+    def __init__(self) -> None:
+        self._sdk = sdk = load_sdk()
+        self._sensor: Any = None
+        self._reader: Any = None
+        with self._faults(), ExitStack() as undo:
+            sdk.comtypes.CoInitializeEx()
+            undo.callback(sdk.comtypes.CoUninitialize)
+            undo.callback(self._release_sensor)
+            self._sensor = ctypes.POINTER(sdk.IKinectSensor)()
+            sdk.DefaultKinectSensor._GetDefaultKinectSensorProto(ctypes.byref(self._sensor))
+            self._sensor.Open()
+            self._reader = self._sensor.BodyFrameSource.OpenReader()
+            self._arrival = self._reader.SubscribeFrameArrived()
+            undo.callback(self._unsubscribe)
+            self._undo = undo.pop_all()
+
+    def is_available(self) -> bool:
+        """Whether a sensor is plugged in and running."""
+        with self._faults():
+            return bool(self._sensor.IsAvailable)
+
+    def wait(self, timeout_s: float) -> Reading | None:
+        """The next frame, or None if none came or it was gone before it could be fetched."""
+        outcome = self._sdk._WaitForSingleObject(self._arrival, round(timeout_s * 1000))
+        if outcome == TIMED_OUT:
+            return None
+        if outcome != SIGNALLED:
+            raise SensorFault("its signal for new frames is gone")
+        with suppress(self._sdk.COMError):
+            event = self._reader.GetFrameArrivedEventData(self._arrival)
+            if (
+                event
+                and (reference := event.FrameReference)
+                and (frame := reference.AcquireFrame())
+            ):
+                return self._copy_frame(frame)
+        # A runtime that keeps signalling and failing must not cost a whole core.
+        time.sleep(SKIP_PAUSE_S)
+        return None
+
+    def close(self) -> None:
+        self._undo.close()
+
+    def _copy_frame(self, frame: Any) -> Reading:
+        slots = (ctypes.POINTER(self._sdk.IBody) * N_SLOTS)()
+        # Each look into `slots` makes a pointer that releases its body, so look exactly once.
+        bodies = list(slots)
+        frame.GetAndRefreshBodyData(N_SLOTS, slots)
+        floor = frame.FloorClipPlane
+        tracked = tuple(self._copy_body(body) for body in bodies if body and body.IsTracked)
+        return Reading(frame.RelativeTime, (floor.x, floor.y, floor.z), tracked)
+
+    def _copy_body(self, body: Any) -> Body:
+        filled = (self._sdk._Joint * N_JOINTS)()
+        body.GetJoints(N_JOINTS, filled)
+        joints = np.frombuffer(filled, JOINT_LAYOUT)
+        return Body(
+            np.where(joints["state"][:, None] == NOT_TRACKED, np.nan, joints["position"]),
+            body.TrackingId,
+            (HandState(body.HandLeftState), HandState(body.HandRightState)),
+            frozenset(map(Joint, np.flatnonzero(joints["state"] == INFERRED))),
+        )
+
+    def _unsubscribe(self) -> None:
+        with suppress(self._sdk.COMError):
+            self._reader.UnsubscribeFrameArrived(self._arrival)
+
+    def _release_sensor(self) -> None:
+        self._reader = None
+        if self._sensor:
+            with suppress(self._sdk.COMError):
+                self._sensor.Close()
+        self._sensor = None
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
+        try:
+            yield
+        except self._sdk.COMError as error:
+            raise SensorFault(f"error {error.hresult & 0xFFFFFFFF:#010x}") from None
+        except OSError as error:
+            raise SensorFault(error.strerror) from None

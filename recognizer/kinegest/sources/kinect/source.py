@@ -1,0 +1,98 @@
+"""The Kinect as a source: it reports what is wrong, and carries on when that is mended."""
+
+import time
+
+from kinegest.skeleton import Frame
+from kinegest.sources.base import SourceStatus
+from kinegest.sources.kinect import statuses
+from kinegest.sources.kinect.clock import BREAK_S, SensorClock
+from kinegest.sources.kinect.floor import Leveller
+from kinegest.sources.kinect.sdk import RuntimeMissing
+from kinegest.sources.kinect.sensor import Reading, Sensor, SensorFault
+
+START_UP_S = 4.0
+"""A healthy sensor can be silent for 3 s as it starts."""
+RETRY_S = 1.0
+RECONNECT_S = 15.0
+"""The runtime picks up a replugged sensor by itself; this is for when it does not."""
+
+
+class KinectSource:
+    """Bodies from a Kinect v2, on the sensor's own clock, with its tilt undone.
+
+    A missing runtime or sensor shows in `status` and is retried for as long as `read` is called.
+    On any system but Windows, `read` raises `SourceError`.
+    """
+
+    live = True
+
+    def __init__(self) -> None:
+        self.status: SourceStatus = statuses.STARTING
+        self._sensor: Sensor | None = None
+        self._clock = SensorClock()
+        self._leveller = Leveller()
+        self._last_frame_at: float | None = None
+        self._quiet_since = self._retry_at = 0.0
+
+    @property
+    def dropped(self) -> int:
+        return self._clock.dropped
+
+    def read(self, timeout_s: float) -> Frame | None:
+        if time.monotonic() < self._retry_at:
+            time.sleep(timeout_s)
+            return None
+        try:
+            sensor = self._sensor or self._connect()
+            reading = sensor.wait(timeout_s)
+            frame = None if reading is None else self._frame_of(reading)
+            if frame is None:
+                self._explain_silence(sensor.is_available())
+            return frame
+        except RuntimeMissing:
+            self.status = statuses.NO_RUNTIME
+        except SensorFault as fault:
+            self.status = statuses.refused(fault)
+        self.close()
+        self._retry_at = time.monotonic() + RETRY_S
+        return None
+
+    def close(self) -> None:
+        sensor, self._sensor = self._sensor, None
+        if sensor is not None:
+            sensor.close()
+
+    def _connect(self) -> Sensor:
+        self._sensor = Sensor()
+        self._quiet_since = time.monotonic()
+        if self.status == statuses.NO_RUNTIME:
+            self.status = statuses.STARTING
+        return self._sensor
+
+    def _frame_of(self, reading: Reading) -> Frame | None:
+        now = time.monotonic()
+        outage_s = 0.0
+        if self.status != statuses.STREAMING and self._last_frame_at is not None:
+            outage_s = now - self._last_frame_at
+        seconds = self._clock.time_of(reading.ticks, outage_s)
+        if seconds is None:
+            return None
+        self.status = statuses.STREAMING
+        self._last_frame_at = self._quiet_since = now
+        return Frame(seconds, self._leveller.level(reading.bodies, reading.floor_normal))
+
+    def _explain_silence(self, available: bool) -> None:
+        now = time.monotonic()
+        if available and self.status in (statuses.NO_SENSOR, statuses.UNPLUGGED):
+            self.status, self._quiet_since = statuses.STARTING, now
+        quiet_s = now - self._quiet_since
+        if available:
+            if quiet_s > START_UP_S:
+                self.status = statuses.SILENT
+        elif self._last_frame_at is None:
+            if quiet_s > START_UP_S:
+                self.status = statuses.NO_SENSOR
+        elif quiet_s > BREAK_S:
+            self.status = statuses.UNPLUGGED
+        if quiet_s > RECONNECT_S:
+            self.close()

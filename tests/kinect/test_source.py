@@ -1,0 +1,135 @@
+"""The source's statuses and deadlines, on a simulated clock. tests/wine has the real binding."""
+
+import itertools
+import sys
+from dataclasses import dataclass, field
+
+import pytest
+
+from kinegest.errors import SourceError
+from kinegest.sources.kinect import KinectSource, runtime_installed, statuses
+from kinegest.sources.kinect import source as source_module
+from kinegest.sources.kinect.sdk import RuntimeMissing
+from kinegest.sources.kinect.sensor import Reading
+
+
+@dataclass
+class World:
+    """Stands for both the `time` module and the sensor."""
+
+    now: float = 100.0
+    installed: bool = True
+    available: bool = True
+    sending: bool = True
+    stuck: bool = False
+    ticks: int = 0
+    calls: list = field(default_factory=list)
+
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+    def connect(self):
+        if not self.installed:
+            raise RuntimeMissing
+        self.calls.append("open")
+        return self
+
+    def is_available(self):
+        return self.available
+
+    def wait(self, timeout_s):
+        self.now += timeout_s
+        if not (self.available and self.sending):
+            return None
+        self.ticks += 0 if self.stuck else 333_333
+        return Reading(self.ticks, (0.0, 1.0, 0.0), ())
+
+    def close(self):
+        self.calls.append("close")
+
+
+@pytest.fixture
+def world(monkeypatch):
+    world = World()
+    monkeypatch.setattr(source_module, "time", world)
+    monkeypatch.setattr(source_module, "Sensor", world.connect)
+    return world
+
+
+def statuses_over(seconds, source, world):
+    seen, end = [], world.now + seconds
+    while world.now < end:
+        source.read(0.05)
+        seen.append(source.status)
+    return [status for status, _ in itertools.groupby(seen)]
+
+
+@pytest.mark.parametrize(
+    ("streamed_before", "fault", "status"),
+    [
+        (False, {"installed": False}, statuses.NO_RUNTIME),
+        (False, {"available": False}, statuses.NO_SENSOR),
+        (False, {"sending": False}, statuses.SILENT),
+        (True, {"available": False}, statuses.UNPLUGGED),
+        (True, {"sending": False}, statuses.SILENT),
+        (True, {"stuck": True}, statuses.SILENT),
+    ],
+)
+def test_each_fault_is_named_within_five_seconds_stays_named_and_passes(
+    world, streamed_before, fault, status
+):
+    source = KinectSource()
+    if streamed_before:
+        assert statuses_over(1, source, world) == [statuses.STREAMING]
+    vars(world).update(fault)
+    assert statuses_over(4.5, source, world)[-1] == status
+    assert statuses_over(60, source, world) == [status]
+    vars(world).update({name: not value for name, value in fault.items()})
+    assert statuses_over(1.5, source, world)[-1] == statuses.STREAMING
+
+
+def test_a_slow_start_and_the_stall_after_it_are_no_fault(world):
+    source = KinectSource()
+    world.available = False
+    assert statuses_over(3, source, world) == [statuses.STARTING]
+    world.available = True
+    statuses_over(0.5, source, world)
+    world.sending = False
+    assert statuses_over(2.5, source, world) == [statuses.STREAMING]
+
+
+def test_a_replugged_sensor_is_given_time_to_start(world):
+    source = KinectSource()
+    world.available = world.sending = False
+    statuses_over(14, source, world)
+    world.available = True
+    assert statuses_over(3, source, world) == [statuses.STARTING]
+    assert world.calls == ["open"]
+
+
+def test_a_long_silence_gets_a_new_connection_and_closing_twice_is_safe(world):
+    source = KinectSource()
+    world.sending = False
+    statuses_over(20, source, world)
+    source.close()
+    source.close()
+    assert world.calls == ["open", "close", "open", "close"]
+
+
+def test_an_outage_shows_in_the_times_though_the_sensors_clock_stood_still(world):
+    source = KinectSource()
+    assert source.read(0.05).time == 0
+    world.available = False
+    statuses_over(5, source, world)
+    world.available = True
+    assert source.read(0.05).time == pytest.approx(5, abs=0.2)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows can have the runtime")
+def test_other_systems_are_told_the_ways_round():
+    assert not runtime_installed()
+    with pytest.raises(SourceError, match=r"only for Windows.*osc:PORT.*webcam"):
+        KinectSource().read(0.05)

@@ -1,0 +1,174 @@
+/* A stand-in for Microsoft's Kinect20.dll: it plays a list of records through the SDK's COM
+ * interfaces, and counts references so that a leak or a double release shows.
+ *
+ * It follows the SDK's published interfaces and reported behaviour: the handle stays signalled
+ * until the event is fetched, and no frame comes while the last is unreleased. It waits for a
+ * slow reader, which a real sensor does not. stand_in.py drives it and mirrors its structures.
+ */
+#include <stdint.h>
+#include <string.h>
+#include <windows.h>
+
+#define EXPORT __declspec(dllexport)
+enum { N_SLOTS = 6, N_JOINTS = 25 };
+
+typedef struct { int32_t type; float position[3]; int32_t state; } Joint;
+typedef struct { uint64_t id; int32_t tracked, hands[2]; Joint joints[N_JOINTS]; } Slot;
+
+/* What happens when a record's turn comes. */
+enum { DELIVER, LATE, EMPTY, CRASH };
+typedef struct {
+    int64_t ticks;
+    int32_t fate, delay_ms, unplugged; /* unplugged: for as long as the delay lasts */
+    float floor[4];
+    Slot slots[N_SLOTS];
+} Record;
+
+typedef struct { void **methods; LONG references; } Object;
+static Object sensor, source, reader, event, reference, frame, bodies[N_SLOTS];
+
+static const Record *records, *current;
+static int64_t current_ticks, lap_ticks;
+static int n_records, n_turns, turn, misuses, is_open, crashed, subscribed, refuse_open;
+static ULONGLONG due_ms;
+static HANDLE arrival;
+
+static const Record *upcoming(void) { return turn < n_turns ? &records[turn % n_records] : NULL; }
+
+/* Sets the handle to be signalled when the next record is due. Arming a timer resets it. */
+static void arm(void) {
+    ULONGLONG now = GetTickCount64();
+    LONGLONG wait_ms = !upcoming() ? INT32_MAX : due_ms > now ? due_ms - now : 0;
+    LARGE_INTEGER due = {.QuadPart = -10000 * wait_ms - 1};
+    SetWaitableTimer(arrival, &due, 0, NULL, NULL, FALSE);
+}
+
+static void advance(void) {
+    turn++;
+    due_ms = GetTickCount64() + (upcoming() ? upcoming()->delay_ms : 0);
+    if (!upcoming() || upcoming()->delay_ms) arm();
+}
+
+static int usable(Object *self) {
+    misuses += self->references <= 0;
+    return self->references > 0 && !crashed;
+}
+#define CHECK(self) if (!usable(self)) return E_FAIL
+
+static ULONG add_ref(Object *self) { return ++self->references; }
+static ULONG release(Object *self) { return self->references > 0 ? --self->references : !++misuses; }
+static HRESULT unexpected(void) { misuses++; return E_NOTIMPL; }
+/* ctypes asks for ISupportErrorInfo after every failed call. */
+static HRESULT query(Object *self, void *iid, void **out) { *out = NULL; return E_NOINTERFACE; }
+static HRESULT hand_out(Object *object, Object **out) { add_ref(*out = object); return S_OK; }
+
+/* IKinectSensor */
+static HRESULT sensor_open(Object *self) {
+    CHECK(self);
+    if (refuse_open) return refuse_open--, E_ACCESSDENIED;
+    is_open = 1;
+    return S_OK;
+}
+static HRESULT sensor_close(Object *self) { usable(self); is_open = crashed = 0; return S_OK; }
+static HRESULT sensor_is_available(Object *self, BOOLEAN *out) {
+    CHECK(self);
+    *out = is_open && !(upcoming() && upcoming()->unplugged && GetTickCount64() < due_ms);
+    return S_OK;
+}
+static HRESULT sensor_source(Object *self, Object **out) { CHECK(self); return hand_out(&source, out); }
+
+/* IBodyFrameSource */
+static HRESULT source_reader(Object *self, Object **out) { CHECK(self); return hand_out(&reader, out); }
+
+/* IBodyFrameReader. The handle is pointer-sized, whatever pykinect2 declares. */
+static HRESULT reader_subscribe(Object *self, INT_PTR *out) {
+    CHECK(self);
+    misuses += subscribed++ || !is_open;
+    arrival = CreateWaitableTimerW(NULL, TRUE, NULL);
+    arm();
+    *out = (INT_PTR)arrival;
+    return S_OK;
+}
+static HRESULT reader_unsubscribe(Object *self, INT_PTR handle) {
+    misuses += handle != (INT_PTR)arrival || subscribed-- != 1;
+    CloseHandle(arrival);
+    CHECK(self);
+    return S_OK;
+}
+static HRESULT reader_event(Object *self, INT_PTR handle, Object **out) {
+    CHECK(self);
+    if (handle != (INT_PTR)arrival || !upcoming()) return unexpected();
+    current = upcoming();
+    current_ticks = current->ticks + turn / n_records * lap_ticks;
+    advance();
+    crashed = current->fate == CRASH;
+    return crashed ? E_FAIL : hand_out(&event, out);
+}
+
+/* IBodyFrameArrivedEventArgs and IBodyFrameReference */
+static HRESULT event_reference(Object *self, Object **out) { CHECK(self); return hand_out(&reference, out); }
+static HRESULT reference_frame(Object *self, Object **out) {
+    CHECK(self);
+    *out = NULL;
+    if (current->fate == LATE || frame.references) return E_PENDING;
+    return current->fate == EMPTY ? S_OK : hand_out(&frame, out);
+}
+
+/* IBodyFrame */
+static HRESULT frame_bodies(Object *self, UINT capacity, Object **out) {
+    CHECK(self);
+    if (capacity != N_SLOTS) return unexpected();
+    for (int slot = 0; slot < N_SLOTS; slot++)
+        if (!out[slot]) hand_out(&bodies[slot], &out[slot]);
+    return S_OK;
+}
+static HRESULT frame_floor(Object *self, float *out) {
+    CHECK(self);
+    memcpy(out, current->floor, sizeof current->floor);
+    return S_OK;
+}
+static HRESULT frame_time(Object *self, int64_t *out) { CHECK(self); *out = current_ticks; return S_OK; }
+
+/* IBody */
+#define SLOT (current->slots[self - bodies])
+static HRESULT body_joints(Object *self, UINT capacity, Joint *out) {
+    CHECK(self);
+    if (capacity != N_JOINTS) return unexpected();
+    memcpy(out, SLOT.joints, sizeof SLOT.joints);
+    return S_OK;
+}
+static HRESULT body_left(Object *self, int32_t *out) { CHECK(self); *out = SLOT.hands[0]; return S_OK; }
+static HRESULT body_right(Object *self, int32_t *out) { CHECK(self); *out = SLOT.hands[1]; return S_OK; }
+static HRESULT body_id(Object *self, uint64_t *out) { CHECK(self); *out = SLOT.id; return S_OK; }
+static HRESULT body_tracked(Object *self, BOOLEAN *out) { CHECK(self); *out = SLOT.tracked; return S_OK; }
+
+/* Each table numbers its methods as the SDK does. Any other call counts as a misuse. */
+#define METHODS(...) (void *[21]){query, add_ref, release, [3 ... 20] = unexpected, __VA_ARGS__}
+static Object sensor = {METHODS(
+    [6] = sensor_open, [7] = sensor_close, [9] = sensor_is_available, [12] = sensor_source)};
+static Object source = {METHODS([8] = source_reader)};
+static Object reader = {METHODS([3] = reader_subscribe, [4] = reader_unsubscribe, [5] = reader_event)};
+static Object event = {METHODS([3] = event_reference)};
+static Object reference = {METHODS([3] = reference_frame)};
+static Object frame = {METHODS([3] = frame_bodies, [4] = frame_floor, [5] = frame_time)};
+static Object bodies[N_SLOTS] = {[0 ... N_SLOTS - 1] = {METHODS(
+    [3] = body_joints, [9] = body_left, [11] = body_right, [14] = body_id, [15] = body_tracked)}};
+
+EXPORT HRESULT GetDefaultKinectSensor(Object **out) { return hand_out(&sensor, out); }
+
+/* Plays `count` records `laps` times, each lap `ticks` later. The caller keeps them alive. */
+EXPORT void StandInPlay(const Record *list, int count, int laps, int64_t ticks, int refusals) {
+    records = list, n_records = count, n_turns = count * laps, lap_ticks = ticks;
+    turn = misuses = 0, refuse_open = refusals;
+    due_ms = GetTickCount64() + (upcoming() ? upcoming()->delay_ms : 0);
+}
+EXPORT int StandInRecordSize(void) { return sizeof(Record); }
+EXPORT int StandInRemaining(void) { return n_turns - turn; }
+EXPORT int StandInMisuses(void) { return misuses; }
+
+/* References not yet released, plus one each for an open sensor and a subscription. */
+EXPORT int StandInHeld(void) {
+    int held = is_open + subscribed + sensor.references + source.references + reader.references;
+    for (int slot = 0; slot < N_SLOTS; slot++) held += bodies[slot].references;
+    return held + event.references + reference.references + frame.references;
+}
