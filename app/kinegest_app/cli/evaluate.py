@@ -1,0 +1,194 @@
+"""`kinegest evaluate`: compare classifiers on takes, or score them on a session."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click.core import ParameterSource
+
+from kinegest.classifiers.registry import CLASSIFIERS, DEFAULT_CLASSIFIER
+from kinegest.evaluation.splits import Method, Plan
+from kinegest_app.cli import evaluate_output as output
+from kinegest_app.cli.options import set_option
+from kinegest_app.cli.output import json_option
+
+if TYPE_CHECKING:
+    from kinegest.gesture import Gesture
+
+_PATH = click.Path(path_type=Path)
+_SPLIT_OPTIONS = ("split", "takes", "rounds", "folds", "search", "curve", "rules", "jobs")
+
+
+def _parse_search(
+    _context: click.Context, _option: click.Parameter, searches: tuple[str, ...]
+) -> dict[str, list[str]]:
+    search = {}
+    for text in searches:
+        name, _, values = text.partition("=")
+        search[name.strip()] = [value.strip() for value in values.split(",")]
+        if not name.strip() or not all(search[name.strip()]):
+            raise click.BadParameter(f"{text!r} is not of the form NAME=VALUE,VALUE.")
+    return search
+
+
+@click.command()
+@click.argument("paths", metavar="TAKES...", nargs=-1, required=True, type=_PATH)
+@click.option(
+    "--classifier",
+    "classifiers",
+    metavar="NAME",
+    multiple=True,
+    default=[DEFAULT_CLASSIFIER],
+    help=f"May be repeated: all, {', '.join(CLASSIFIERS)}.  [default: {DEFAULT_CLASSIFIER}]",
+)
+@set_option
+@click.option(
+    "--search",
+    metavar="NAME=A,B,...",
+    multiple=True,
+    callback=_parse_search,
+    help="Pick among these values within each split's training takes. May be repeated.",
+)
+@click.option(
+    "--split",
+    type=click.Choice([method.value for method in Method]),
+    help="By default random, or person where several TAKES share gestures.",
+)
+@click.option("--takes", type=click.IntRange(min=1), help="Training takes a gesture.")
+@click.option("--rounds", default=Plan.rounds, show_default=True, help="Random splits.")
+@click.option("--folds", default=Plan.folds, show_default=True, help="The k of k-fold.")
+@click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="Seeds all that is random.")
+@click.option("--curve", is_flag=True, help="Add the learning curve.")
+@click.option("--rules", is_flag=True, help="Add the rules of the classifier 'tree'.")
+@click.option("--session", type=_PATH, help="Score what fires in this recording instead.")
+@click.option("--prompts", type=_PATH, help="The session's CSV of start, end and label.")
+@click.option("--report", type=_PATH, metavar="FILE.html", help="Write the findings with plots.")
+@click.option("--jobs", type=click.IntRange(1, 256), help="Processes.  [default: one a core]")
+@json_option
+def command(
+    paths: tuple[Path, ...],
+    classifiers: tuple[str, ...],
+    options: dict[str, object],
+    search: dict[str, list[str]],
+    split: str | None,
+    takes: int | None,
+    rounds: int,
+    folds: int,
+    seed: int,
+    curve: bool,
+    rules: bool,
+    session: Path | None,
+    prompts: Path | None,
+    report: Path | None,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Compare classifiers on takes, or score them on a session.
+
+    Each TAKES is one person's: a folder of LABEL/*.csv, an LNHG, GRT or NTU file, or a profile.
+    """
+    from kinegest.evaluation.comparison import compare
+    from kinegest.evaluation.live import compare_live
+    from kinegest.evaluation.prompts import read_prompts
+    from kinegest.evaluation.take_set import TakeSet
+    from kinegest.evaluation.trials import entrants_of
+    from kinegest.formats import read_recording
+
+    names = [name.lower() for name in classifiers]
+    names = list(CLASSIFIERS) if "all" in names else names
+    _check_usage(paths, names, session, prompts, report)
+    entrants = entrants_of(names, options, search)
+    people = [_read(path) for path in paths]
+    if session:
+        stream, shown = read_recording(session).take(), read_prompts(prompts) if prompts else []
+        with _progress_bar() as progress:
+            live = compare_live(
+                _pooled(people), entrants, stream, shown, seed=seed, progress=progress
+            )
+        output.print_live(live, as_json)
+        output.save_report(report, live)
+        return
+    plan = Plan(_method(split, people), takes, rounds, folds, seed)
+    take_set = TakeSet.of_gestures(*people)
+    with _progress_bar() as progress:
+        comparison = compare(
+            take_set, entrants, plan, curve=curve or bool(report), jobs=jobs, progress=progress
+        )
+    output.print_comparison(comparison, rules, as_json)
+    output.save_report(report, comparison)
+
+
+def _given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
+
+
+def _check_usage(
+    paths: Sequence[Path],
+    names: Sequence[str],
+    session: Path | None,
+    prompts: Path | None,
+    report: Path | None,
+) -> None:
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise click.UsageError("The same TAKES are given twice, and would test what they taught.")
+    if prompts and not session:
+        raise click.UsageError("--prompts needs the --session in which they were shown.")
+    if session and (stray := next(filter(_given, _SPLIT_OPTIONS), None)):
+        raise click.UsageError(f"--{stray} does not apply to a --session.")
+    if _given("rules") and "tree" not in names:
+        raise click.UsageError("--rules needs --classifier tree.")
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError("The report is a web page: end its name in .html.")
+
+
+def _method(split: str | None, people: Sequence[Sequence[Gesture]]) -> Method:
+    """The split that was asked for, or else the one that the other arguments imply."""
+    names = [gesture.name for person in people for gesture in person]
+    if split:
+        method = Method(split)
+    elif _given("folds"):
+        method = Method.K_FOLD
+    elif _given("rounds") or len(set(names)) == len(names):
+        method = Method.RANDOM
+    else:
+        method = Method.PERSON
+    for option, owner in (("rounds", Method.RANDOM), ("folds", Method.K_FOLD)):
+        if _given(option) and method != owner:
+            raise click.UsageError(f"--{option} applies only to --split {owner}.")
+    return method
+
+
+def _read(path: Path) -> Sequence[Gesture]:
+    from kinegest.formats import read_takes
+    from kinegest.gesture import Gesture
+    from kinegest.profile import Profile, is_profile
+
+    if is_profile(path):
+        return Profile(path).snapshot().gestures
+    return [Gesture(name, tuple(takes)) for name, takes in read_takes(path).items()]
+
+
+def _pooled(people: Sequence[Sequence[Gesture]]) -> list[Gesture]:
+    from dataclasses import replace
+
+    pooled: dict[str, Gesture] = {}
+    for gesture in (gesture for person in people for gesture in person):
+        earlier = pooled[gesture.name].takes if gesture.name in pooled else ()
+        pooled[gesture.name] = replace(gesture, takes=earlier + gesture.takes)
+    return list(pooled.values())
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """A bar on standard error, where that is a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Evaluating", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,44 @@
+"""A decision tree split by information gain, whose rules can be read."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+from sklearn.tree import DecisionTreeClassifier, export_text
+
+from kinegest.classifiers.base import N_PIECES
+from kinegest.classifiers.vectors import EstimatorClassifier
+
+
+@dataclass(kw_only=True, eq=False)
+class TreeClassifier(EstimatorClassifier):
+    """`depth` is the most questions that it may ask of a take."""
+
+    depth: Annotated[int, Meta(ge=1, le=500)] | None = None
+
+    def make_estimator(self) -> DecisionTreeClassifier:
+        return DecisionTreeClassifier(
+            criterion="entropy", max_depth=self.depth, random_state=self.seed
+        )
+
+    def rules(self) -> str:
+        """The fitted tree as indented text, with a line for each question and each verdict."""
+        if len(self.classes_) == 1:
+            return f"|--- class: {self.classes_[0]}\n"
+        return export_text(
+            self.estimator_,
+            feature_names=self._feature_names(),
+            class_names=list(self.classes_),
+            max_depth=self.estimator_.get_depth(),
+        )
+
+    def _feature_names(self) -> list[str]:
+        if self.pca_ is not None:
+            return [f"component {number + 1}" for number in range(self.pca_.n_components_)]
+        return [
+            f"{joint.name.lower()} {kind} {axis} at {(piece + 0.5) / N_PIECES:.0%}"
+            for piece in range(N_PIECES)
+            for kind in ("direction", "position")
+            for joint in self.layout_.joints
+            for axis in "xyz"
+        ]

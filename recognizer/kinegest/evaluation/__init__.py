@@ -1,0 +1,1 @@
+"""Honest comparisons of classifiers, on cut takes and on whole sessions."""

@@ -1,0 +1,1 @@
+"""Labels for many takes from few answers."""
