@@ -5,7 +5,7 @@ import math
 from kinegest.skeleton import Body, Joint
 from kinegest.tracker import floor_place
 
-NEAR_M = 1.2
+NEAR_M = 1.0
 FAR_M = 4.0
 # The Kinect v2 sees 35 degrees to either side; an outstretched arm needs some of that.
 SIDE_ANGLE = math.radians(26)

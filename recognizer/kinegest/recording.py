@@ -89,6 +89,12 @@ class Recording:
     def duration_s(self) -> float:
         return float(self.elapsed_s[-1]) if len(self) else 0.0
 
+    @property
+    def joints(self) -> tuple[Joint, ...]:
+        """The joints that are tracked in at least one body."""
+        tracked = ~np.isnan(self.points[..., 0])
+        return tuple(joint for joint in Joint if tracked[:, joint].any())
+
     def frame(self, index: int) -> Frame:
         """The frame at an index from 0 to `len(self) - 1`."""
         rows = range(self.starts[index], self.starts[index + 1])

@@ -21,7 +21,7 @@ from kinegest.formats.csv_header import (
     position_column,
     tracking_column,
 )
-from kinegest.formats.text import NumberParser, fault, quoted, rows
+from kinegest.formats.text import fault, parse_number, quoted, rows
 from kinegest.formats.units import fits_metres, fits_seconds
 from kinegest.limits import MAX_COORDINATE, MAX_RECORDING_ROWS, MAX_TIME
 from kinegest.recording import Recording
@@ -46,7 +46,6 @@ class _Table:
         self.line_numbers = array("q")
         self.id_cells: list[str] = []
         self._columns = {key: column for key, column in header.columns.items() if key != BODY_ID}
-        self._parser = NumberParser()
         values = self._read(content).reshape(-1, len(self._columns))
         self.values = dict(zip(self._columns, values.T, strict=True))
 
@@ -89,7 +88,7 @@ class _Table:
         numbers = []
         for key, column in self._columns.items():
             try:
-                numbers.append(self._parser.parse(cells[column.index], _WORDS.get(key, {})))
+                numbers.append(parse_number(cells[column.index], _WORDS.get(key, {})))
             except ValueError:
                 raise self.fault(
                     -1,
@@ -107,7 +106,7 @@ def read_csv(content: bytes, name: str, header: Header) -> Recording:
     times = _times(table)
     ids = _ids(table)
     hands = np.stack([_states(table, key, HandState.UNKNOWN) for key in HAND_STATES], axis=1)
-    seen = ~np.isnan(points[..., 0]).all(axis=1)
+    seen = np.count_nonzero(~np.isnan(points[..., 0]), axis=1) > 0
     first_rows = _first_rows(table, times, ids, seen)
     rows_before = np.concatenate([[0], np.cumsum(seen)])
     kept = slice(None) if seen.all() else seen

@@ -57,7 +57,7 @@ def _unit_notes(recording: Recording) -> list[str]:
 
 def _table(recording: Recording) -> Iterator[str]:
     tracked = ~np.isnan(recording.points[..., 0])
-    joints = [Joint(index) for index in np.flatnonzero(tracked.any(axis=0))] or [Joint.HAND_RIGHT]
+    joints = list(recording.joints) or [Joint.HAND_RIGHT]
     titles = [position_column(joint, axis) for joint in joints for axis in AXES]
     blocks: list[np.ndarray] = [recording.points[:, joints].reshape(-1, len(titles))]
     if recording.ids.any() or (np.diff(recording.starts) > 1).any():

@@ -1,42 +1,170 @@
 """Reading takes and recordings from any file or folder whose layout we know."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+import numpy as np
 
 from kinegest.errors import FileError
 from kinegest.files import read_bytes
+from kinegest.formats import grt, lnhg, ntu
 from kinegest.formats.csv_header import find_header
 from kinegest.formats.csv_reader import read_csv
 from kinegest.formats.folders import entries, label_of, take_files
-from kinegest.formats.text import lines
+from kinegest.formats.text import lines, quoted
+from kinegest.limits import (
+    MAX_GESTURES,
+    MAX_NAME_LENGTH,
+    MAX_RECORDING_ROWS,
+    MAX_TAKE_FRAMES,
+    MAX_TAKES,
+)
 from kinegest.recording import Recording
-from kinegest.skeleton import Take
+from kinegest.skeleton import DEFAULT_FPS, Take
+
+PAUSE_BETWEEN_TAKES_S = 2.0
+
+LabelledTakes = list[tuple[str, Take]]
 
 
 def read_recording(path: Path | str) -> Recording:
-    return _parse(read_bytes(Path(path)), str(path))
+    """Read a CSV or an NTU file; or the takes of an LNHG or GRT file, with a gap between two."""
+    found = read_file(Path(path))
+    return found if isinstance(found, Recording) else _joined([take for _, take in found])
 
 
 def read_take(path: Path | str) -> Take:
-    return read_recording(path).take()
-
-
-def take_from_csv(content: bytes, name: str) -> Take:
-    return _parse(content, name).take()
+    """Read a file that holds one take. Of several people, it is that of the one in control."""
+    found = read_file(Path(path))
+    if isinstance(found, Recording):
+        return _as_take(found, str(path))
+    if len(found) > 1:
+        raise FileError(
+            f"{path}: holds {len(found)} takes, not one. Split it with 'kinegest convert'."
+        )
+    return found[0][1]
 
 
 def read_takes(path: Path | str) -> dict[str, list[Take]]:
-    takes = {
-        label_of(folder.name): [read_take(file) for file in take_files(folder)]
-        for folder in entries(Path(path))
-        if folder.is_dir() and take_files(folder)
-    }
+    """Read takes by label: a folder `<label>/*.csv`, or a file or folder of LNHG, GRT or NTU."""
+    takes: dict[str, list[Take]] = {}
+    for label, take in _within_limits(_labelled_takes(Path(path)), str(path)):
+        takes.setdefault(label, []).append(take)
     if not takes:
         raise FileError(f"{path}: no takes. Put each gesture's CSV files in a folder of its name.")
     return takes
 
 
-def _parse(content: bytes, name: str) -> Recording:
+def take_from_csv(content: bytes, name: str) -> Take:
+    """The take that `take_to_csv` wrote, however long. `name` stands for it in messages."""
     header = find_header(lines(content, name), name)
     if header is None:
-        raise FileError(f"{name}: no header with joint columns such as hand_right_x.")
-    return read_csv(content, name, header)
+        raise _unknown_layout(content, name)
+    return read_csv(content, name, header).take()
+
+
+def read_file(path: Path) -> Recording | LabelledTakes:
+    """What a file holds: a stream, or takes with labels."""
+    if path.is_dir():
+        raise FileError(f"{path}: is a folder. Name one file in it.")
+    content, name = read_bytes(path), str(path)
+    if path.suffix.lower() == ntu.SUFFIX:
+        return ntu.read_ntu(content, name)
+    if path.suffix.lower() == ".grt" or b"GRT_" in content[:16]:
+        labelled = grt.read_grt(content, name)
+    elif header := find_header(lines(content, name), name):
+        return read_csv(content, name, header)
+    elif first_row := lnhg.find_first_row(lines(content, name)):
+        labelled = lnhg.read_lnhg(content, name, *first_row)
+    else:
+        raise _unknown_layout(content, name)
+    takes = list(_within_limits(labelled, name))
+    if not takes:
+        raise FileError(f"{name}: holds no takes. Export it again.")
+    return takes
+
+
+def _unknown_layout(content: bytes, name: str) -> FileError:
+    if not content.strip():
+        return FileError(f"{name}: the file is empty. Record or export it again.")
+    if b"\0" in content[:1000]:
+        return FileError(f"{name}: not UTF-8 text. In a spreadsheet, save it as CSV UTF-8.")
+    return FileError(
+        f"{name}: no header names a joint. Begin the table with a line such as "
+        "time,hand_right_x,hand_right_y,hand_right_z."
+    )
+
+
+def _labelled_takes(path: Path) -> Iterator[tuple[str, Take]]:
+    if not path.is_dir():
+        yield from _self_labelled_takes(path)
+        return
+    folders = [entry for entry in entries(path) if entry.is_dir()]
+    files = [(label_of(folder.name), file) for folder in folders for file in take_files(folder)]
+    if len(files) > MAX_TAKES:
+        raise FileError(f"{path}: past the limit of {MAX_TAKES:,} takes. Use fewer.")
+    for label, file in files:
+        yield label, read_take(file)
+    # Files beside the gestures' folders are something else, such as a session or notes.
+    if not files:
+        for file in take_files(path):
+            yield from _self_labelled_takes(file)
+
+
+def _self_labelled_takes(path: Path) -> LabelledTakes:
+    found = read_file(path)
+    if not isinstance(found, Recording):
+        return found
+    action = ntu.action_of(path)
+    if action is None:
+        raise FileError(
+            f"{path}: a take with no label. Put each gesture's files in a folder of its name, "
+            "and give the folder that holds those folders."
+        )
+    return [(action, _as_take(found, str(path)))]
+
+
+def _within_limits(labelled: Iterable[tuple[str, Take]], name: str) -> Iterator[tuple[str, Take]]:
+    labels = set()
+    n_frames = 0
+    for n_takes, (label, take) in enumerate(labelled, 1):
+        if not label.strip() or len(label) > MAX_NAME_LENGTH or _is_garbled(label):
+            raise FileError(
+                f"{name}: the label {quoted(label)} is not 1 to {MAX_NAME_LENGTH} characters of "
+                "UTF-8 text. Rename it."
+            )
+        labels.add(label)
+        n_frames += len(take)
+        for count, limit, things in (
+            (len(labels), MAX_GESTURES, "gestures"),
+            (n_takes, MAX_TAKES, "takes"),
+            (n_frames, MAX_RECORDING_ROWS, "frames"),
+        ):
+            if count > limit:
+                raise FileError(f"{name}: past the limit of {limit:,} {things}. Use fewer.")
+        yield label, take
+
+
+def _is_garbled(label: str) -> bool:
+    return "\N{REPLACEMENT CHARACTER}" in label or label.encode(errors="replace").decode() != label
+
+
+def _as_take(recording: Recording, name: str) -> Take:
+    if len(recording) > MAX_TAKE_FRAMES:
+        raise FileError(f"{name}: past a take's limit of {MAX_TAKE_FRAMES:,} frames. Cut it.")
+    backwards = np.flatnonzero(np.diff(recording.clock) < 0)
+    if len(backwards):
+        raise FileError(
+            f"{name}: time runs backwards after {recording.clock[backwards[0]]:g} s. "
+            "Sort the rows by time, and keep one take in a file."
+        )
+    take = recording.take()
+    if not take.joints:
+        raise FileError(f"{name}: no joint is tracked in any frame. Record it again, or delete it.")
+    return take
+
+
+def _joined(takes: list[Take]) -> Recording:
+    pauses_s = PAUSE_BETWEEN_TAKES_S * np.repeat(range(len(takes)), [len(take) for take in takes])
+    times = np.arange(len(pauses_s)) / DEFAULT_FPS + pauses_s
+    return Recording.of_take(Take(np.concatenate([take.points for take in takes]), times))

@@ -61,21 +61,17 @@ def rows(content: bytes, name: str, separator: str, skip: int) -> Iterator[tuple
         ) from error
 
 
-class NumberParser:
-    """Reads the numbers of one file as spreadsheets write them, with a decimal point or comma."""
+def parse_number(cell: str, words: Mapping[str, int] = {}) -> float:
+    """The value of a cell as a spreadsheet writes it, or NaN if it is marked as missing.
 
-    def __init__(self) -> None:
-        self.decimal_comma: str | None = None
-        """The first cell that had one."""
-
-    def parse(self, cell: str, words: Mapping[str, int] = {}) -> float:
-        """The value of a cell, NaN if it is marked as missing; raises ValueError otherwise."""
-        text = cell.strip().lower()
-        if text in _MISSING:
-            return math.nan
-        if text in words:
-            return words[text]
-        value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-        if "," in text:
-            self.decimal_comma = self.decimal_comma or cell
-        return value
+    Raises ValueError with the cell as its argument.
+    """
+    text = cell.strip().lower()
+    if text in _MISSING:
+        return math.nan
+    if text in words:
+        return words[text]
+    try:
+        return float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        raise ValueError(cell) from None

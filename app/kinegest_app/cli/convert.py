@@ -1,0 +1,23 @@
+"""`kinegest convert`: other people's files into ours, and ours into GRT's."""
+
+from pathlib import Path
+
+import click
+
+from kinegest.formats.conversion import convert
+
+
+@click.command()
+@click.argument("source", metavar="INPUT", type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="A new folder for takes, a .grt file for takes, or a .csv file for a recording.",
+)
+def command(source: Path, out: Path) -> None:
+    """Convert INPUT: a folder of takes, or a CSV, LNHG, GRT or NTU file.
+
+    The name given to --out chooses the layout. Nothing is overwritten.
+    """
+    click.echo(f"Wrote {convert(source, out)} to {click.format_filename(out)}.")

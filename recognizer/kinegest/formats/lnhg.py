@@ -1,0 +1,61 @@
+"""The Letters and Numbers Hand Gestures layout: a take a row, `name,code,1,x,y,z,x,y,z,...`."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from kinegest.formats.text import (
+    MAX_PREAMBLE_LINES,
+    cells_of,
+    fault,
+    parse_number,
+    quoted,
+    rows,
+)
+from kinegest.formats.units import fits_metres
+from kinegest.limits import MAX_TAKE_FRAMES
+from kinegest.skeleton import Joint, Take
+
+_N_LEADING_CELLS = 3
+_MIN_CELLS = _N_LEADING_CELLS + 2 * 3
+
+
+def find_first_row(lines: Iterable[str]) -> tuple[int, str] | None:
+    """The number of lines above the first take, and the separator."""
+    for skip, line in enumerate(islice(lines, MAX_PREAMBLE_LINES)):
+        for separator in ",;\t|":
+            cells = [cell.strip() for cell in cells_of(line, separator)]
+            if len(cells) >= _MIN_CELLS and cells[1].isdecimal() and cells[2] == "1":
+                return skip, separator
+    return None
+
+
+def read_lnhg(content: bytes, name: str, skip: int, separator: str) -> Iterator[tuple[str, Take]]:
+    """Each row's label and take. The points are those of the left hand."""
+    for line_number, cells in rows(content, name, separator, skip):
+        # A spreadsheet pads every row to the longest.
+        while not cells[-1].strip():
+            cells.pop()
+        label, coordinates = cells[0].strip(), cells[_N_LEADING_CELLS:]
+        if not label or not coordinates or len(coordinates) % 3:
+            raise fault(
+                name,
+                line_number,
+                f"expected a name, two codes, then x, y and z of each frame; found {len(cells)} "
+                "values. Mend or delete that line.",
+            )
+        if len(coordinates) > 3 * MAX_TAKE_FRAMES:
+            raise fault(name, line_number, f"past the limit of {MAX_TAKE_FRAMES:,} frames. Cut it.")
+        try:
+            points = np.reshape(list(map(parse_number, coordinates)), (-1, 1, 3))
+        except ValueError as error:
+            message = f"{quoted(error.args[0])} is not a plain number. Mend that cell."
+            raise fault(name, line_number, message) from None
+        if not fits_metres(points):
+            raise fault(
+                name,
+                line_number,
+                "the positions are too large for metres; they may be millimetres. Rescale them.",
+            )
+        yield label, Take.of_joints([Joint.HAND_LEFT], points)

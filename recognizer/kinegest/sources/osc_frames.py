@@ -1,0 +1,141 @@
+"""Putting frames together from OSC messages, which carry no times and no frame boundaries."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kinegest.limits import MAX_BODIES
+from kinegest.skeleton import N_JOINTS, Body, Floats, Frame, HandState, Joint
+from kinegest.sources.osc_packets import BadPacket, Message
+
+TRIPLES_ADDRESS = "/wek/inputs"
+BODY_TIMEOUT_S = 0.25
+"""A body that sends nothing for this long has left."""
+
+# Points of unknown meaning go to the limbs first, since the torso sets the body's own axes.
+_LIMBS = ("HAND", "ELBOW", "FOOT", "KNEE", "WRIST", "ANKLE", "HAND_TIP", "THUMB")
+_LIMB_JOINTS = [Joint[f"{limb}_{side}"] for limb in _LIMBS for side in ("RIGHT", "LEFT")]
+_TRIPLE_ORDER = _LIMB_JOINTS + [joint for joint in Joint if joint not in _LIMB_JOINTS]
+
+_BODY_ADDRESS = re.compile(r"/bodies/([0-9]{1,20})/(joints|hands)/(\w+)")
+_JOINTS = {joint.name.title().replace("_", ""): joint for joint in Joint}
+_HAND_STATES = {state.name.title().replace("_", ""): state for state in HandState}
+_SIDES = ("Left", "Right")
+
+
+def _no_points() -> Floats:
+    return np.full((N_JOINTS, 3), np.nan)
+
+
+@dataclass
+class _Draft:
+    """A body whose messages are still arriving."""
+
+    time: float
+    points: Floats = field(default_factory=_no_points)
+    received: set[Joint] = field(default_factory=set)
+    inferred: set[Joint] = field(default_factory=set)
+    hands: list[HandState] = field(default_factory=lambda: [HandState.UNKNOWN] * 2)
+    complete: bool = False
+
+
+class FrameAssembler:
+    """Understands KinectV2-OSC and Wekinator's triples. Frames are stamped on arrival."""
+
+    def __init__(self) -> None:
+        self._drafts: dict[int, _Draft] = {}
+        self._heard_at: dict[int, float] = {}
+        self._previous: Message | None = None
+
+    def push(self, message: Message, now: float) -> Frame | None:
+        """Take in a message and return the frame that it ends, if any; raises `BadPacket`."""
+        address, arguments = message
+        if address == TRIPLES_ADDRESS:
+            return Frame(now, (_body_of_triples(arguments),))
+        parts = _BODY_ADDRESS.fullmatch(address)
+        if parts is None or int(parts[1]) >= 2**64:
+            raise BadPacket(f"{address[:60]!r} is neither {TRIPLES_ADDRESS} nor KinectV2-OSC")
+        if message == self._previous:
+            return None
+        body_id = int(parts[1])
+        push_part = self._push_joint if parts[2] == "joints" else self._push_hand
+        frame = push_part(body_id, parts[3], arguments, now)
+        self._previous = message
+        return frame
+
+    def flush(self) -> Frame | None:
+        """End the frame with whatever has arrived."""
+        drafts, self._drafts = self._drafts, {}
+        if not drafts:
+            return None
+        bodies = tuple(
+            Body(draft.points, body_id, (draft.hands[0], draft.hands[1]), frozenset(draft.inferred))
+            for body_id, draft in drafts.items()
+        )
+        return Frame(max(draft.time for draft in drafts.values()), bodies)
+
+    def _push_joint(
+        self, body_id: int, name: str, arguments: list[float | str], now: float
+    ) -> Frame | None:
+        position, state = arguments[:3], arguments[3:]
+        if name not in _JOINTS or len(position) != 3 or not _are_numbers(position):
+            raise BadPacket("a joint needs a Kinect v2 name, then x, y and z")
+        joint = _JOINTS[name]
+        self._hear(body_id, now)
+        draft = self._drafts.get(body_id)
+        # A body that begins again ends the frame, though a packet or a person is missing.
+        frame = self.flush() if draft and (draft.complete or joint in draft.received) else None
+        if body_id not in self._drafts:
+            self._drafts[body_id] = _Draft(now)
+        draft = self._drafts[body_id]
+        draft.received.add(joint)
+        if state != ["NotTracked"]:
+            draft.points[joint] = position
+        if state == ["Inferred"]:
+            draft.inferred.add(joint)
+        return frame
+
+    def _push_hand(
+        self, body_id: int, side: str, arguments: list[float | str], now: float
+    ) -> Frame | None:
+        if side not in _SIDES or not arguments or arguments[0] not in _HAND_STATES:
+            raise BadPacket("a hand needs Left or Right, then a state such as Open")
+        draft = self._drafts.get(body_id)
+        if draft is None:
+            return None
+        draft.hands[_SIDES.index(side)] = _HAND_STATES[str(arguments[0])]
+        draft.complete |= side == "Right"
+        self._forget_those_gone(now)
+        complete = {key for key, other in self._drafts.items() if other.complete}
+        return self.flush() if complete >= self._heard_at.keys() else None
+
+    def _hear(self, body_id: int, now: float) -> None:
+        if body_id not in self._heard_at:
+            self._forget_those_gone(now)
+            if len(self._heard_at) == MAX_BODIES:
+                raise BadPacket(f"there are more than {MAX_BODIES} bodies")
+        self._heard_at[body_id] = now
+
+    def _forget_those_gone(self, now: float) -> None:
+        for body_id, heard_at in list(self._heard_at.items()):
+            if now - heard_at > BODY_TIMEOUT_S:
+                del self._heard_at[body_id]
+                self._drafts.pop(body_id, None)
+
+
+def _are_numbers(arguments: list[float | str]) -> bool:
+    return not any(isinstance(argument, str) for argument in arguments)
+
+
+def _body_of_triples(arguments: list[float | str]) -> Body:
+    n_points, left_over = divmod(len(arguments), 3)
+    if left_over or not 1 <= n_points <= N_JOINTS or not _are_numbers(arguments):
+        raise BadPacket(
+            f"{TRIPLES_ADDRESS} needs x, y and z of 1 to {N_JOINTS} points, "
+            f"not these {len(arguments)} values"
+        )
+    points = _no_points()
+    joints = list(Joint) if n_points == N_JOINTS else _TRIPLE_ORDER[:n_points]
+    points[joints] = np.reshape(arguments, (n_points, 3))
+    return Body(points)

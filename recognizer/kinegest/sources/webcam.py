@@ -1,0 +1,149 @@
+"""Skeletons from a pose model on a camera or a video file. Nothing leaves the machine."""
+
+import importlib.util
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from kinegest.errors import SourceError
+from kinegest.skeleton import Frame
+from kinegest.sources.base import SourceEnded, SourceState, SourceStatus
+from kinegest.sources.webcam_body import BodyMaker
+
+WORKER = (sys.executable, "-P", "-m", "kinegest.sources.webcam_worker")
+INSTALL_ADVICE = (
+    "In Kinegest's folder, start it with: uv run --python 3.12 --extra webcam kinegest "
+    '(or, on Python 3.11 or 3.12: pip install ".[webcam]").'
+)
+
+
+class Landmarks(msgspec.Struct):
+    """What the pose model found; `BodyMaker.body` gives the units."""
+
+    world: list[tuple[float, float, float]]
+    picture: list[tuple[float, float]]
+    visibility: list[float]
+
+
+class Report(msgspec.Struct):
+    """One picture's result. With no `time`, the camera gave no picture."""
+
+    time: float | None = None
+    landmarks: Landmarks | None = None
+    failure: str = ""
+
+
+def require_pose_model() -> None:
+    if importlib.util.find_spec("mediapipe") is None:
+        raise SourceError(f"The webcam needs the pose model. {INSTALL_ADVICE}")
+
+
+class WebcamSource:
+    """Follows one person with MediaPipe's pose model, which runs in a process of its own.
+
+    Parameters
+    ----------
+    device : int or Path
+        The number of a camera, from 0, or a video file.
+    speed : float
+        How fast a video is played, if the model can keep up.
+    worker : sequence of str
+        The command of that process.
+    """
+
+    dropped = 0
+
+    def __init__(
+        self, device: int | Path = 0, *, speed: float = 1.0, worker: Sequence[str] = WORKER
+    ) -> None:
+        if isinstance(device, Path):
+            if not device.is_file():
+                raise SourceError(f"{device}: no such video. Give a file or a camera's number.")
+            device = device.resolve()
+        self.device = device
+        self.live = isinstance(device, int)
+        self.status = SourceStatus(SourceState.WAITING, "Starting the pose model.")
+        self._command = [*worker, str(device), str(speed)]
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lines: queue.Queue[bytes] = queue.Queue(maxsize=4)
+        self._reader: threading.Thread | None = None
+        self._bodies = BodyMaker()
+        self._has_streamed = False
+
+    def read(self, timeout_s: float) -> Frame | None:
+        if self.status.state is SourceState.ENDED:
+            raise SourceEnded
+        process = self._process or self._start()
+        try:
+            line = self._lines.get(timeout=timeout_s)
+        except queue.Empty:
+            return None
+        if not line.endswith(b"\n"):
+            raise self._ending(process.wait())
+        try:
+            report = msgspec.json.decode(line, type=Report)
+        except msgspec.DecodeError:
+            self.dropped += 1
+            return None
+        return self._frame(report)
+
+    def close(self) -> None:
+        if self._process is None or self._reader is None:
+            return
+        with self._process as process:
+            process.kill()
+            while self._reader.is_alive():
+                with suppress(queue.Empty):
+                    self._lines.get(timeout=0.01)
+        self._process = None
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        self._process = subprocess.Popen(
+            self._command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._reader = threading.Thread(
+            target=self._pass_on, args=[self._process.stdout], name="kinegest-webcam", daemon=True
+        )
+        self._reader.start()
+        return self._process
+
+    def _pass_on(self, lines: Iterable[bytes]) -> None:
+        for line in lines:
+            self._lines.put(line)
+        self._lines.put(b"")
+
+    def _frame(self, report: Report) -> Frame | None:
+        if report.failure:
+            raise SourceError(f"The pose model does not load ({report.failure}). {INSTALL_ADVICE}")
+        if report.time is None:
+            self.status = SourceStatus(
+                SourceState.LOST if self._has_streamed else SourceState.NO_SENSOR,
+                f"Camera {self.device} gives no picture. Plug it in, allow access to it, "
+                "and close other programs that use it.",
+            )
+            return None
+        self._has_streamed = True
+        self.status = SourceStatus(SourceState.STREAMING)
+        if report.landmarks is None:
+            return Frame(report.time)
+        world, picture, visibility = map(np.array, msgspec.structs.astuple(report.landmarks))
+        return Frame(report.time, (self._bodies.body(report.time, world, picture, visibility),))
+
+    def _ending(self, exit_code: int) -> Exception:
+        self.status = SourceStatus(SourceState.ENDED)
+        if exit_code or self.live:
+            return SourceError(f"The pose model stopped (code {exit_code}). Start Kinegest again.")
+        if not self._has_streamed:
+            return SourceError(f"{self.device}: not a video that can be read. Save it as MP4.")
+        return SourceEnded()
