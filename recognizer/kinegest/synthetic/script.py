@@ -1,10 +1,11 @@
 """A synthetic person who acts out one thing after another."""
 
-from typing import Literal, NamedTuple, Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kinegest.evaluation.prompts import Prompt
 from kinegest.skeleton import DEFAULT_FPS, Floats, Take
 from kinegest.synthetic import body
 from kinegest.synthetic.repertoire import FIDGETS, GESTURES, HANGING, ON_LAP, POSES
@@ -17,15 +18,6 @@ GAIT_CYCLE_M = 1.1
 # How far each control drifts by itself: hands, place, turn, seat, stride and the hips' shift.
 _SWAY = np.array([0.004] * 6 + [0.003, 0.004, 0.01, 0.0, 0.0, 0.004])
 _SWAY_HZ = (0.05, 0.35)
-
-
-class Prompt(NamedTuple):
-    """A stretch in which one gesture is made, from raising the hand to lowering it."""
-
-    start: float
-    end: float
-    label: str
-    scored: bool = True
 
 
 class Script:
@@ -41,7 +33,7 @@ class Script:
     Attributes
     ----------
     prompts : list of Prompt
-        One for each gesture, pose and labelled path.
+        One for each gesture, pose and labelled path, from raising the hand to lowering it.
     strokes : list of (float, float)
         When each gesture, path or pose proper begins and ends, in seconds.
 

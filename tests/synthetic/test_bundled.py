@@ -1,0 +1,51 @@
+"""The committed recordings and model are what their scripts make."""
+
+import csv
+import runpy
+
+import numpy as np
+import pytest
+
+from kinegest.formats import read_take
+from kinegest.model import train
+from kinegest.model_file import load_model
+from kinegest.places import DEMO_PROMPTS, DEMO_SESSION, STARTER_MODEL, STARTER_TAKES
+from kinegest.starter import starter_gestures
+from kinegest.synthetic import GESTURES
+
+
+@pytest.fixture(scope="module")
+def recipe():
+    return runpy.run_path(str(DEMO_SESSION.with_name("make.py")))
+
+
+def test_the_recordings_match_the_generator_and_say_so(recipe):
+    made = dict(recipe["starter_takes"]())
+    assert set(STARTER_TAKES.rglob("*.csv")) == set(made)
+    for path, take in {**made, DEMO_SESSION: recipe["demo"]().take()}.items():
+        stored = read_take(path)
+        np.testing.assert_allclose(stored.points, take.points, atol=1e-4, err_msg=str(path))
+        np.testing.assert_allclose(stored.times, take.times, atol=1e-4, err_msg=str(path))
+        assert path.read_bytes().startswith(b"# Synthetic")
+
+
+def test_the_prompts_match_the_demo_and_cover_every_gesture(recipe):
+    rows = list(csv.DictReader(DEMO_PROMPTS.read_text(encoding="utf-8").splitlines()))
+    prompts = recipe["demo"]().prompts
+    assert [row["label"] for row in rows] == [prompt.label for prompt in prompts]
+    spans = [(float(row["start"]), float(row["end"])) for row in rows]
+    np.testing.assert_allclose(spans, [prompt[:2] for prompt in prompts], atol=1e-4)
+    assert {prompt.label for prompt in prompts} == set(GESTURES)
+    assert DEMO_SESSION.stat().st_size < 2_000_000
+
+
+def test_each_starter_gesture_has_three_takes_for_either_hand():
+    found = {g.name: (len(g.takes), g.settings.either_hand) for g in starter_gestures()}
+    assert found == dict.fromkeys(GESTURES, (3, True))
+
+
+def test_the_starter_model_is_the_one_trained_on_the_starter_takes():
+    stored, fresh = load_model(STARTER_MODEL), train(starter_gestures())
+    assert stored.labels == fresh.labels
+    demo = read_take(DEMO_SESSION)
+    assert stored.spot(demo) == fresh.spot(demo) != []
