@@ -1,0 +1,64 @@
+"""Checks of the desktop: the display, OpenGL and key sending."""
+
+import subprocess
+import sys
+
+from kinegest.actions.keyboard import key_sending_problem
+from kinegest_app.doctor.findings import Finding, Verdict
+from kinegest_app.gui.display import ADVICE, display_problem
+
+# In a process of its own, since Qt aborts on a dead display and a bad driver can crash it.
+PROBE = """
+from PySide6.QtGui import QGuiApplication
+from kinegest_app.gui.display import opengl_works
+
+application = QGuiApplication([])
+print("display", flush=True)
+if opengl_works():
+    print("opengl", flush=True)
+"""
+PROBE_TIMEOUT_S = 60
+NO_OPENGL = (
+    "No OpenGL 2.1, so the skeleton is drawn in 2D. For 3D, install the graphics card's driver."
+)
+
+
+def check_display() -> list[Finding]:
+    """Whether the window can open, and whether it can draw in 3D."""
+    if problem := display_problem():
+        return _without_display(problem)
+    try:
+        probe = subprocess.run(
+            [sys.executable, "-P", "-c", PROBE],
+            capture_output=True,
+            errors="replace",
+            timeout=PROBE_TIMEOUT_S,
+        )
+    except subprocess.TimeoutExpired:
+        return _without_display(f"The display does not answer. {ADVICE}")
+    working = probe.stdout.split()
+    if "display" not in working:
+        return _without_display(f"Qt cannot start: {_cause(probe.stderr)}. {ADVICE}")
+    return [
+        Finding("display", Verdict.OK, "The window can open."),
+        Finding("OpenGL", Verdict.OK, "The skeleton is drawn in 3D.")
+        if "opengl" in working
+        else Finding("OpenGL", Verdict.WARNING, NO_OPENGL),
+    ]
+
+
+def check_key_sending() -> Finding:
+    """Whether bindings can press keys. None is pressed."""
+    if problem := key_sending_problem():
+        return Finding("key sending", Verdict.PROBLEM, problem)
+    return Finding("key sending", Verdict.OK, "Bindings can press keys.")
+
+
+def _cause(errors: str) -> str:
+    """Python names the cause in its last line, and Qt in its first."""
+    lines = errors.strip().splitlines() or ["it crashed"]
+    return lines[-1 if "Traceback" in errors else 0].rstrip(".")
+
+
+def _without_display(problem: str) -> list[Finding]:
+    return [Finding("display", Verdict.PROBLEM, problem), Finding("OpenGL", Verdict.SKIPPED)]
