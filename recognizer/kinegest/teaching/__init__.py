@@ -1,0 +1,1 @@
+"""Teaching without hands: lessons, clash checks, rehearsals and corrections."""

@@ -1,0 +1,130 @@
+"""Whether a gesture that has just been taught gets in the way of the others."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+
+from kinegest.events import Detection
+from kinegest.gesture import Gesture
+from kinegest.model import Model
+from kinegest.preprocessing.distance import take_distances
+from kinegest.profile import Snapshot
+from kinegest.skeleton import DEFAULT_FPS, Take
+from kinegest.teaching.motion import Motion
+
+_TWIN_CONFIDENCE = 0.78
+_SIBLING_MARGIN = 1.15
+_PART_SHARE = 0.7
+_TAKES_TRIED = 5
+_STANDING_S = 0.8
+
+
+class Kind(Enum):
+    CONFUSED = "“{new}” is easily confused with “{other}”. Make one of them more distinct."
+    CONTAINED = "“{new}” is part of “{other}”, and may fire while that is being made."
+    CONTAINS = "“{other}” is part of “{new}”, and may fire while that is being made."
+
+
+@dataclass(frozen=True, eq=False)
+class Clash:
+    """Two gestures that are hard to tell apart."""
+
+    kind: Kind
+    new: Gesture
+    other: Gesture
+
+    @property
+    def message(self) -> str:
+        return self.kind.value.format(new=self.new.name, other=self.other.name)
+
+
+def find_clashes(snapshot: Snapshot, name: str) -> list[Clash]:
+    """Compare a gesture with each other one, by playing their takes to the live spotter.
+
+    If it returns nothing, the other gestures' latest takes fire just as they do without this one.
+    """
+    new = next((gesture for gesture in snapshot.gestures if gesture.name == name), None)
+    others = tuple(gesture for gesture in snapshot.gestures if gesture is not new)
+    if new is None or not others:
+        return []
+    together = snapshot.train()
+    without = replace(snapshot, gestures=others).train()
+    alone = replace(snapshot, gestures=(new,)).train()
+    parts_of_new = _parts(new, without)
+    fired_by_new = {label for labels in _fired(new, together) for label in labels}
+    clashes = []
+    for other in others:
+        if _are_twins(new, other, together):
+            clashes.append(Clash(Kind.CONFUSED, new, other))
+        elif name in _parts(other, alone):
+            clashes.append(Clash(Kind.CONTAINED, new, other))
+        elif other.name in parts_of_new:
+            clashes.append(Clash(Kind.CONTAINS, new, other))
+        elif other.name in fired_by_new or _is_disturbed(other, without, together):
+            clashes.append(Clash(Kind.CONFUSED, new, other))
+    return clashes
+
+
+def _are_twins(one: Gesture, other: Gesture, model: Model) -> bool:
+    if one.settings.pose != other.settings.pose:
+        return False
+    confidence = max(_confidence(one, other, model), _confidence(other, one, model))
+    if confidence >= _TWIN_CONFIDENCE:
+        return True
+    return confidence > 0.5 and not one.settings.pose and _are_as_near_as_siblings(one, other)
+
+
+def _confidence(shown: Gesture, asked: Gesture, model: Model) -> float:
+    return float(np.median([model.confidences(take)[asked.name] for take in _tried(shown)]))
+
+
+def _are_as_near_as_siblings(one: Gesture, other: Gesture) -> bool:
+    count = len(_tried(one))
+    distances = take_distances([*_tried(one), *_tried(other)])
+    siblings = distances[:count, :count], distances[count:, count:]
+    spreads = [block.sum() / (block.size - len(block)) for block in siblings if len(block) > 1]
+    return bool(distances[:count, count:].mean() <= _SIBLING_MARGIN * max(spreads, default=0.0))
+
+
+def _parts(gesture: Gesture, model: Model) -> set[str]:
+    """The model's gestures that fire on a mere part of at least half of the takes."""
+    counts: Counter[str] = Counter()
+    for stream in () if gesture.settings.pose else _streams(gesture):
+        counts.update(
+            {hit.label for hit in model.spot(stream) if _share(hit, stream) < _PART_SHARE}
+        )
+    return {label for label, count in counts.items() if 2 * count >= len(_tried(gesture))}
+
+
+def _share(hit: Detection, stream: Take) -> float:
+    """How much of a stream's movement a detection covers."""
+    motion = Motion(stream)
+    effort = (np.diff(motion.track, axis=0) ** 2).sum(axis=(1, 2)) ** 0.5
+    within = (motion.clock[1:] >= hit.start) & (motion.clock[1:] <= hit.end)
+    return float(effort[within].sum() / effort.sum())
+
+
+def _is_disturbed(gesture: Gesture, before: Model, after: Model) -> bool:
+    pairs = zip(_fired(gesture, before), _fired(gesture, after), strict=True)
+    return any(now not in (then, [gesture.name]) for then, now in pairs)
+
+
+def _fired(gesture: Gesture, model: Model) -> list[list[str]]:
+    return [[hit.label for hit in model.spot(stream)] for stream in _streams(gesture)]
+
+
+def _tried(gesture: Gesture) -> tuple[Take, ...]:
+    return gesture.takes[-_TAKES_TRIED:]
+
+
+def _streams(gesture: Gesture) -> Iterator[Take]:
+    """Each take, between two spells of standing still."""
+    standing_s = _STANDING_S + (gesture.settings.dwell_s if gesture.settings.pose else 0.0)
+    spell = np.arange(1, round(standing_s * DEFAULT_FPS)) / DEFAULT_FPS
+    for take in _tried(gesture):
+        rows = np.pad(np.arange(len(take)), len(spell), mode="edge")
+        times = np.concatenate([take.clock[0] - spell[::-1], take.clock, take.clock[-1] + spell])
+        yield Take(take.points[rows], times)

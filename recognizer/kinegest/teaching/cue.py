@@ -1,0 +1,82 @@
+"""What a lesson tells the person in front of the sensor."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+DEFAULT_TAKES = 3
+
+
+class Problem(StrEnum):
+    """Why a take is asked for again, in words for the user."""
+
+    LOST = "The sensor lost you. Stay in view, facing it."
+    HIDDEN = "The moving hand or foot was out of view. Step back, or keep it in front of you."
+    NO_MOVEMENT = "Nothing moved. Start on Go, and make the gesture larger."
+    ENDLESS = "The movement did not end. Hold still when you have finished."
+    WALKED = "You walked away. Stay where you are for the gesture."
+    UNLIKE = "That was not like the earlier takes. Do it the same way each time."
+    AT_REST = "That looks like standing at rest. Hold a pose with an arm or a leg out."
+    UNSTEADY = "The pose was not held. Keep still in it."
+
+
+class Phase(Enum):
+    ABSENT = auto()
+    SETTLING = auto()
+    COUNTING = auto()
+    GO = auto()
+    KEPT = auto()
+    AGAIN = auto()
+    OVER = auto()
+
+
+_WORDS = {
+    Phase.ABSENT: ("Step into view", "Stand two to three metres from the sensor."),
+    Phase.SETTLING: ("Stand still", "The countdown starts by itself."),
+    Phase.COUNTING: ("{count}", "Get into the starting position."),
+    Phase.GO: ("Go", "Make the gesture, then hold still."),
+    Phase.KEPT: ("Got it", "Relax."),
+    Phase.AGAIN: ("Once more", ""),
+    Phase.OVER: ("Done", ""),
+}
+_POSE_WORDS = {
+    Phase.COUNTING: ("{count}", "Get into the pose."),
+    Phase.GO: ("Hold it", "Keep still in the pose."),
+}
+
+
+@dataclass(frozen=True)
+class Cue:
+    """What the person is to be told now.
+
+    Attributes
+    ----------
+    count : int
+        The number to show while counting down.
+    n_kept, n_wanted : int
+        Takes so far, and in all.
+    problem : Problem or None
+        What was wrong with the latest try.
+    """
+
+    phase: Phase
+    n_wanted: int
+    pose: bool
+    n_kept: int = 0
+    count: int = 0
+    problem: Problem | None = None
+
+    @property
+    def headline(self) -> str:
+        """A word or two, to be read from across the room."""
+        if self.phase is Phase.OVER and not self.n_kept:
+            return "Stopped"
+        return self._words[0].format(count=self.count)
+
+    @property
+    def advice(self) -> str:
+        """A sentence. The reason for asking again stays until the next try begins."""
+        return self.problem if self.problem and self.phase is not Phase.GO else self._words[1]
+
+    @property
+    def _words(self) -> tuple[str, str]:
+        return (_WORDS | _POSE_WORDS if self.pose else _WORDS)[self.phase]

@@ -1,0 +1,173 @@
+"""The hands-free lesson: it asks for each take of a gesture, and finds its start and end."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kinegest.preprocessing.stillness import has_movement
+from kinegest.skeleton import Body, Take
+from kinegest.spotting.poses import resembles_rest
+from kinegest.synthetic import gesture_take
+from kinegest.teaching.attempt import judge_movement, judge_pose, walked_m
+from kinegest.teaching.cue import DEFAULT_TAKES, Cue, Phase, Problem
+from kinegest.teaching.likeness import matched_cuts, resembles
+from kinegest.teaching.motion import Motion
+
+COUNT_FROM = 3
+BEAT_S = 0.8
+MAX_PROBLEMS_IN_A_ROW = 5
+
+_SETTLE_S = 0.6
+_SETTLED_M = 0.15
+_PATIENCE_S = 3.0
+_STRAYED_M = 0.25
+_EARLY_START_S = 0.7
+_DROPOUT_S = 0.35
+_JUDGING_S = 0.09
+_SHOWN_FOR_S = {Phase.KEPT: 0.8, Phase.AGAIN: 2.5}
+
+
+class Lesson:
+    """Collects the takes of one gesture from a stream. It needs no thread and no wall clock.
+
+    Parameters
+    ----------
+    n_takes : int
+        How many to ask for. After five problems in a row the lesson ends with those it has.
+    pose : bool
+        Ask for a held pose, not a movement.
+    taught : sequence of Take
+        The gesture's earlier takes, which the new ones should resemble.
+
+    Attributes
+    ----------
+    cue : Cue
+    takes : tuple of Take
+        The new takes so far, trimmed.
+    """
+
+    def __init__(
+        self, n_takes: int = DEFAULT_TAKES, *, pose: bool = False, taught: Sequence[Take] = ()
+    ) -> None:
+        self.cue = Cue(Phase.ABSENT, n_takes, pose)
+        self.takes: tuple[Take, ...] = ()
+        self._taught = tuple(taught)
+        self._attempts: list[list[Take]] = []
+        self._odd_one: list[Take] = []
+        self._n_problems = 0
+        self._moments: deque[tuple[float, Body | None]] = deque()
+        self._person_id: int | None = None
+        self._now_s = self._seen_s = self._since_s = self._judged_s = -math.inf
+
+    def step(self, time: float, body: Body | None) -> Cue:
+        """Take in the person in control, or None for nobody, at the next frame's time."""
+        if self.cue.phase is Phase.OVER or time == self._now_s:
+            return self.cue
+        unbroken = time > self._now_s and time - self._seen_s <= _DROPOUT_S
+        if not unbroken or (body is not None and body.id != self._person_id):
+            self._lose_sight(time)
+        self._now_s = time
+        self._moments.append((time, body))
+        if body is not None:
+            self._person_id, self._seen_s = body.id, time
+            self._advance()
+        return self.cue
+
+    def _lose_sight(self, time: float) -> None:
+        self._moments.clear()
+        self._now_s, self._seen_s, self._judged_s = time, -math.inf, -math.inf
+        if self.cue.phase is Phase.GO:
+            self._ask_again(Problem.LOST)
+        elif self.cue.phase is not Phase.OVER:
+            self._enter(Phase.ABSENT)
+
+    def _advance(self) -> None:
+        phase, elapsed_s = self.cue.phase, self._now_s - self._since_s
+        if phase is Phase.ABSENT or (elapsed_s >= _SHOWN_FOR_S.get(phase, math.inf)):
+            self._enter(Phase.SETTLING)
+        elif phase is Phase.COUNTING:
+            self._count(elapsed_s)
+        if self._now_s - self._judged_s >= _JUDGING_S:
+            self._judged_s = self._now_s
+            if self.cue.phase is Phase.SETTLING:
+                self._await_stillness()
+            elif self.cue.phase is Phase.GO:
+                self._judge()
+        if self.cue.phase not in (Phase.COUNTING, Phase.GO):
+            self._forget_before(self._now_s - 2 * _SETTLE_S)
+
+    def _await_stillness(self) -> None:
+        if self._now_s - self._moments[0][0] < _SETTLE_S:
+            return
+        motion = Motion(Take.of_bodies(self._moments).between(self._now_s - _SETTLE_S, self._now_s))
+        # A tremor, or a limb that the sensor keeps misplacing, must not hold the lesson up.
+        waited = self._now_s - self._since_s > _PATIENCE_S and walked_m(motion) < _SETTLED_M
+        if waited or motion.reaches().max() < _SETTLED_M:
+            self._forget_before(self._now_s)
+            self._enter(Phase.COUNTING, count=COUNT_FROM)
+
+    def _count(self, elapsed_s: float) -> None:
+        count = COUNT_FROM - int(elapsed_s / BEAT_S)
+        if count == self.cue.count:
+            return
+        if walked_m(Motion(Take.of_bodies(self._moments))) > _STRAYED_M:
+            self._enter(Phase.SETTLING)
+        elif count > 0:
+            self.cue = replace(self.cue, count=count)
+        else:
+            self._forget_before(self._now_s - _EARLY_START_S)
+            self._enter(Phase.GO)
+
+    def _judge(self) -> None:
+        judge = judge_pose if self.cue.pose else judge_movement
+        verdict = judge(Take.of_bodies(self._moments), self._since_s)
+        if isinstance(verdict, Problem):
+            self._ask_again(verdict)
+        elif verdict is not None:
+            self._consider(verdict)
+
+    def _consider(self, cuts: list[Take]) -> None:
+        pose = self.cue.pose
+        siblings = [*self._taught, *self.takes]
+        if not siblings or resembles(cuts, siblings, pose=pose):
+            self._keep([*self._attempts, cuts])
+        elif (
+            len(self.takes) < 2 and self._odd_one and resembles(cuts, self._odd_one[:1], pose=pose)
+        ):
+            # Two tries that agree outvote what came before: that was the slip, or another style.
+            self._taught = ()
+            self._keep([self._odd_one, cuts][-self.cue.n_wanted :])
+        else:
+            self._odd_one = cuts
+            self._ask_again(Problem.UNLIKE)
+
+    def _keep(self, attempts: list[list[Take]]) -> None:
+        self._attempts, self._odd_one, self._n_problems = attempts, [], 0
+        if self.cue.pose:
+            self.takes = tuple(held for (held,) in attempts)
+        else:
+            self.takes = tuple(matched_cuts(attempts, self._taught))
+        self.cue = replace(self.cue, n_kept=len(self.takes), problem=None)
+        self._enter(Phase.OVER if len(self.takes) == self.cue.n_wanted else Phase.KEPT)
+
+    def _ask_again(self, problem: Problem) -> None:
+        self._n_problems += 1
+        self.cue = replace(self.cue, problem=problem)
+        self._enter(Phase.OVER if self._n_problems == MAX_PROBLEMS_IN_A_ROW else Phase.AGAIN)
+
+    def _enter(self, phase: Phase, count: int = 0) -> None:
+        self.cue = replace(self.cue, phase=phase, count=count)
+        self._since_s = self._now_s
+
+    def _forget_before(self, time: float) -> None:
+        while self._moments[0][0] < time:
+            self._moments.popleft()
+
+
+def warm_up() -> None:
+    """Load or compile what a lesson computes with, so that it never stalls in mid-take."""
+    take = gesture_take("push", fps=10)
+    resembles_rest(take)
+    has_movement(take)
+    matched_cuts([[take], [take]])
