@@ -37,7 +37,12 @@ class Keyboard:
 
                 self._controller = Controller()
                 key_codes("a", self._controller)  # reads the layout ahead of the first press
-                atexit.register(self.release_all)
+
+    def close(self) -> None:
+        """Release every key and let go of the desktop."""
+        with self._lock:
+            self.release_all()
+            self._controller = None
 
     def tap(self, chord: Chord, cancelled: threading.Event) -> None:
         press = self._press(chord, cancelled)
@@ -109,6 +114,7 @@ class Keyboard:
 
 
 keyboard = Keyboard()
+atexit.register(keyboard.close)
 
 
 def key_sending_problem() -> str | None:

@@ -3,7 +3,7 @@
 import re
 import socket
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -11,6 +11,7 @@ from kinegest.actions.base import Action, ActionError, Trigger
 from kinegest.actions.settings import SettingError, quoted
 
 OscValue = str | int | float | bool
+Destination = tuple[socket.AddressFamily, tuple[Any, ...]]
 _TARGET = re.compile(r"(?P<host>[\w.-]+|\[[0-9a-fA-F:]+\]):(?P<port>[0-9]{1,5})(?P<address>/\S*)")
 
 
@@ -48,7 +49,7 @@ class Osc(Action, frozen=True):
         packet = osc_packet(
             address, (trigger.label, float(trigger.confidence)) if given is None else given
         )
-        send_packet(packet, host, port)
+        send_packet(packet, resolve(host, port))
 
     def _target(self) -> tuple[str, int, str]:
         parts = _TARGET.fullmatch(self.osc.strip())
@@ -72,12 +73,22 @@ def osc_packet(address: str, arguments: Sequence[OscValue]) -> bytes:
         raise ActionError(f"OSC cannot carry {quoted(arguments)}. Change them.") from error
 
 
-def send_packet(packet: bytes, host: str, port: int) -> None:
+def resolve(host: str, port: int) -> Destination:
     try:
         # IPv4 first: a patch that listens on "localhost" seldom listens on IPv6.
-        family, *_, destination = min(socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM))
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM))
+    except (OSError, UnicodeError) as error:
+        raise ActionError(f"The host {quoted(host)} cannot be found. Check its name.") from error
+    return family, address
+
+
+def send_packet(packet: bytes, destination: Destination) -> None:
+    family, address = destination
+    try:
         with socket.socket(family, socket.SOCK_DGRAM) as sender:
             sender.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, True)
-            sender.sendto(packet, destination)
-    except (OSError, UnicodeError) as error:
-        raise ActionError(f"{host}:{port} cannot be reached ({error}). Check it.") from error
+            sender.sendto(packet, address)
+    except OSError as error:
+        raise ActionError(
+            f"OSC cannot be sent to {address[0]} ({error.strerror}). Check the network."
+        ) from error

@@ -8,7 +8,7 @@ from kinegest.bindings.binding import Wake
 class ArmState(StrEnum):
     DISARMED = "Disarmed"
     RESTING = "Disarmed by gesture"
-    PAUSED = "Paused while teaching"
+    PAUSED = "Paused"
     WAITING = "Waiting for the wake gesture"
     ARMED = "Armed"
 

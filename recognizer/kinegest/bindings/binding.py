@@ -20,6 +20,7 @@ from kinegest.actions.settings import (
 from kinegest.limits import MAX_NAME_LENGTH
 
 ANY_GESTURE = "*"
+MIN_AWAKE_S, MAX_AWAKE_S = 1, 3600
 
 GestureName = Annotated[
     str,
@@ -67,7 +68,13 @@ class Wake(msgspec.Struct, frozen=True):
 
     gesture: GestureName
     duration_s: Annotated[
-        float, Meta(ge=1, le=3600, title="Awake for", description="How long gestures then work.")
+        float,
+        Meta(
+            ge=MIN_AWAKE_S,
+            le=MAX_AWAKE_S,
+            title="Awake for",
+            description="How long gestures then work.",
+        ),
     ] = 10.0
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT, Table
 
 from kinegest.actions.settings import values_of
 from kinegest.bindings import allowed
@@ -16,7 +17,6 @@ from kinegest.errors import FileError, KinegestError
 from kinegest.files import read_bytes, write_atomically
 from kinegest.limits import MAX_BINDINGS_BYTES
 
-FILE_NAME = "bindings.toml"
 _NEW_FILE = f"# What each gesture does. Comments that you add are kept.\nversion = {VERSION}\n"
 
 
@@ -31,6 +31,10 @@ class BindingsFile:
         """The bindings, none if there is no file; a bad file raises `FileError`."""
         bindings = parse_bindings(self.text(), str(self.path))
         return allowed.with_permissions(bindings, self.allowed_path)
+
+    def stamp(self) -> object:
+        """A cheap value that changes whenever `load` might give something else."""
+        return file_stamp(self.path), file_stamp(self.allowed_path)
 
     def text(self) -> str:
         if not self.path.exists():
@@ -54,7 +58,13 @@ class BindingsFile:
         with self._editing() as document:
             tables = document.setdefault("binding", tomlkit.aot())
             for binding in added:
-                tables.append(binding.table())
+                table = tomlkit.table() if isinstance(tables, AoT) else tomlkit.inline_table()
+                if isinstance(table, Table) and tables:
+                    table.trivia.indent = "\n"
+                    for line in _detach_closing_lines(tables[-1]):
+                        table.add(line)
+                _update(table, binding.table())
+                tables.append(table)
         self.allow(added)
 
     def replace(self, old: Binding, new: Binding) -> None:
@@ -65,11 +75,14 @@ class BindingsFile:
     def remove(self, binding: Binding) -> None:
         with self._editing() as document:
             tables, index = document["binding"], self._index_of(binding)
-            # Comments above the next binding are stored as the end of this one.
-            following = _closing_comments(tables[index])
-            if following and index + 1 < len(tables):
-                tables[index + 1].trivia.indent = following + tables[index + 1].trivia.indent
+            closing = _detach_closing_lines(tables[index])
             del tables[index]
+            if index < len(tables):
+                above = "".join(line.as_string() for line in closing).lstrip()
+                tables[index].trivia.indent = above + tables[index].trivia.indent
+            else:
+                for line in closing:
+                    (tables[-1] if tables else document).add(line)
 
     def set_wake(self, wake: Wake | None) -> None:
         with self._editing() as document:
@@ -115,20 +128,30 @@ class BindingsFile:
             self.write(document.as_string())
 
 
+def file_stamp(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
 def _update(table: Any, values: Mapping[str, object]) -> None:
     """Touch only the settings that change, so the rest keep their spelling and comments."""
+    closing = _detach_closing_lines(table)
     for name in [name for name in table if name not in values]:
         del table[name]
     for name, value in values.items():
         plain = list(value) if isinstance(value, tuple) else value
         if repr(table.unwrap().get(name)) != repr(plain):
             table[name] = plain
+    for line in closing:
+        table.add(line)
 
 
-def _closing_comments(table: Any) -> str:
-    """The comment lines after a table's last setting."""
-    lines = table.as_string().splitlines(keepends=True)
-    comments: list[str] = []
-    while lines and lines[-1].strip()[:1] in ("", "#"):
-        comments.insert(0, lines.pop())
-    return "".join(comments).lstrip()
+def _detach_closing_lines(table: Any) -> list[Any]:
+    """Take off the comments and blank lines after a table, which tomlkit counts as part of it."""
+    lines: list[Any] = []
+    while isinstance(table, Table) and table.value.body and table.value.body[-1][0] is None:
+        lines.insert(0, table.value.body.pop()[1])
+    return [line for line in lines if line.as_string()]

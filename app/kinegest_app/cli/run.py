@@ -1,0 +1,139 @@
+"""`kinegest run`: fire the bindings with no window."""
+
+from __future__ import annotations
+
+import logging
+import textwrap
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from kinegest.events import Detection
+from kinegest_app.cli.options import raise_hand_option, source_option, speed_option, zone_option
+from kinegest_app.cli.output import announce_preparation, json_option, print_json, warn
+
+if TYPE_CHECKING:
+    from kinegest.headless.setups import Setup
+    from kinegest.tracker import Zone
+
+WEKINATOR_SOURCE = "osc:6448"
+WEKINATOR_OUT = ("127.0.0.1", 12000)
+_PATH = click.Path(path_type=Path)
+
+
+def _parse_destination(
+    _context: click.Context, _option: click.Parameter, text: str | None
+) -> tuple[str, int] | None:
+    if text is None:
+        return None
+    host, _, port = text.rpartition(":")
+    if not (port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16):
+        raise click.BadParameter("give a port from 1 to 65535, as in 127.0.0.1:12000.")
+    return host or WEKINATOR_OUT[0], int(port)
+
+
+@click.command()
+@source_option
+@click.option("--profile", type=_PATH, metavar="DIR", help="Use this profile, not the default.")
+@click.option("--model", type=_PATH, metavar="FILE", help="Use this model, not a profile.")
+@click.option("--bindings", type=_PATH, metavar="FILE", help="The bindings to use with --model.")
+@speed_option
+@zone_option
+@raise_hand_option
+@json_option
+@click.option("--review", is_flag=True, help="First ask about each imported command that is off.")
+@click.option("--wekinator", is_flag=True, help="Answer on Wekinator's ports and addresses.")
+@click.option(
+    "--wekinator-out",
+    metavar="[HOST:]PORT",
+    callback=_parse_destination,
+    help="Where --wekinator sends, if not to 127.0.0.1:12000.",
+)
+def command(
+    source: str | None,
+    profile: Path | None,
+    model: Path | None,
+    bindings: Path | None,
+    speed: float,
+    zone: Zone | None,
+    raise_hand: bool,
+    as_json: bool,
+    review: bool,
+    wekinator: bool,
+    wekinator_out: tuple[str, int] | None,
+) -> None:
+    """Fire the bindings, armed, with no window, until Ctrl+C or the end of a replay.
+
+    Detections go to standard output. Status and actions go to standard error and to a log file.
+    """
+    if profile and (model or bindings):
+        raise click.UsageError("Give either --profile, or --model and --bindings.")
+    if bindings and not model:
+        raise click.UsageError("--bindings needs --model. A profile has its own bindings.")
+    if wekinator_out and not wekinator:
+        raise click.UsageError("--wekinator-out needs --wekinator.")
+    if not source and not wekinator:
+        raise click.UsageError("Name a source, such as --source kinect.")
+
+    from kinegest.headless.process import logging_to, rotating_log, stop_on_signal
+    from kinegest.headless.runner import Runner
+    from kinegest.places import user_folder
+    from kinegest.sources import open_source
+    from kinegest.tracker import PersonTracker
+    from kinegest.wekinator.bridge import Wekinator
+
+    announce_preparation()
+    setup = _choose_setup(profile, model, bindings, wekinator)
+    if review and setup.bindings_path:
+        _review(setup.bindings_path)
+    with (
+        stop_on_signal() as stop,
+        logging_to(rotating_log(user_folder() / "logs" / "run.log")),
+        logging_to(_Console(logging.INFO)),
+    ):
+        Runner(
+            open_source(source or WEKINATOR_SOURCE, speed=speed),
+            setup,
+            tracker=PersonTracker(zone, raise_hand),
+            wekinator=Wekinator(*(wekinator_out or WEKINATOR_OUT)) if wekinator else None,
+            on_detection=(lambda found: print_json(asdict(found))) if as_json else _print_line,
+        ).run(stop)
+
+
+def _choose_setup(
+    profile: Path | None, model: Path | None, bindings: Path | None, wekinator: bool
+) -> Setup:
+    from kinegest.headless.setups import FileSetup, ProfileSetup
+    from kinegest.profile import default_folder
+    from kinegest.wekinator.outputs import recordable_profile
+
+    if model:
+        return FileSetup(model, bindings)
+    return ProfileSetup(recordable_profile(profile) if wekinator else profile or default_folder())
+
+
+def _review(path: Path) -> None:
+    from kinegest.bindings.allowed import in_full
+    from kinegest.bindings.file import BindingsFile
+
+    file = BindingsFile(path)
+    for binding in file.load().awaiting_review:
+        details = textwrap.indent(in_full(binding.action), "    ")
+        if click.confirm(f"On {binding.gesture!r}:\n{details}\nAllow it?", err=True):
+            file.allow([binding])
+
+
+def _print_line(detection: Detection) -> None:
+    click.echo(f"{detection.time:10.2f} s  {detection.confidence:.2f}  {detection.label}")
+
+
+class _Console(logging.Handler):
+    """One line a record. Tracebacks, and the error that ends the run, are for the log file."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno == logging.INFO:
+            click.echo(record.getMessage(), err=True)
+        elif record.levelno < logging.CRITICAL:
+            warn(record.getMessage())

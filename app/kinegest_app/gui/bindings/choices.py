@@ -1,0 +1,67 @@
+"""The gestures that can be bound: the profile's, and starter gestures that binding adds to it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import cache
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QComboBox
+
+from kinegest.gesture import Gesture
+from kinegest.profile import Profile
+from kinegest.starter import starter_gestures
+from kinegest_app.gui.widgets.thumbnail import trail_pixmap
+
+if TYPE_CHECKING:
+    from kinegest_app.gui.workspace import Workspace
+
+ICON_PX = 22
+starters = cache(starter_gestures)
+
+
+def taught(workspace: Workspace) -> dict[str, Gesture]:
+    return {each.name: each for each in workspace.profile.gestures} if workspace.profile else {}
+
+
+def on_offer(workspace: Workspace) -> dict[str, Gesture]:
+    own = taught(workspace)
+    return own | {each.name: each for each in starters() if each.name not in own}
+
+
+def adopt_starters(workspace: Workspace, names: Collection[str]) -> None:
+    """Add to the profile those of the named gestures that are only starters so far."""
+    wanted = [each for each in starters() if each.name in set(names) - taught(workspace).keys()]
+
+    def adopt(profile: Profile) -> None:
+        with profile.one_change("add starter gestures"):
+            for gesture in wanted:
+                profile.add_takes(gesture.name, gesture.takes, gesture.settings)
+
+    if wanted:
+        workspace.edit(adopt)
+
+
+class GestureBox(QComboBox):
+    """Each item's data is a gesture's name."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setIconSize(QSize(ICON_PX, ICON_PX))
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+        self.setMaxVisibleItems(16)
+
+    def fill(self, workspace: Workspace, chosen: str | None, extra: tuple[str, str | None]) -> None:
+        """`extra` is the caption and data of a last item that is no gesture."""
+        self.clear()
+        own = taught(workspace)
+        for name, gesture in on_offer(workspace).items():
+            self.addItem(name if name in own else f"{name} (starter)", name)
+            if gesture.takes:
+                self.setItemIcon(self.count() - 1, trail_pixmap(gesture.takes[0], ICON_PX))
+        self.addItem(*extra)
+        if chosen not in map(self.itemData, range(self.count())):
+            self.addItem(f"{chosen} (not taught)", chosen)
+        self.setCurrentIndex([*map(self.itemData, range(self.count()))].index(chosen))

@@ -1,0 +1,82 @@
+"""The optional sound and overlay that tell a user across the room that a gesture has fired."""
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QVBoxLayout
+
+from kinegest.bindings.arming import ArmState
+from kinegest.bindings.outcome import Outcome, Result
+from kinegest_app.gui.bindings.live import LiveBindings
+from kinegest_app.gui.bindings.states import CAPTIONS
+from kinegest_app.gui.widgets.sound import Sound, play
+from kinegest_app.gui.widgets.text import BigLabel, ElidedLabel
+
+SOUND, OVERLAY = "sound_on_firing", "overlay_on_firing"
+SHOWN_MS = 1200
+
+
+class Overlay(QFrame):
+    """A brief caption above every window. It never takes the keyboard or a click."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            None,
+            Qt.WindowType.ToolTip
+            | Qt.WindowType.WindowStaysOnTopHint
+            | Qt.WindowType.WindowDoesNotAcceptFocus
+            | Qt.WindowType.WindowTransparentForInput,
+        )
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setProperty("role", "card")
+        self.setFixedSize(440, 116)
+        self.headline, self.detail = BigLabel(), ElidedLabel(role="heading")
+        self.detail.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.headline, 1)
+        layout.addWidget(self.detail)
+        self._timer = QTimer(self, singleShot=True, interval=SHOWN_MS)
+        self._timer.timeout.connect(self.hide)
+
+    def flash(self, headline: str, detail: str, role: str) -> None:
+        self.headline.setText(headline)
+        self.headline.set_role(role)
+        self.detail.setText(detail)
+        self.detail.setVisible(bool(detail))
+        screen = QGuiApplication.primaryScreen().availableGeometry()
+        self.move(screen.center().x() - self.width() // 2, screen.bottom() - self.height() - 60)
+        self.show()
+        self._timer.start()
+
+
+class Feedback(QObject):
+    def __init__(self, live: LiveBindings) -> None:
+        super().__init__(live)
+        self.overlay = Overlay()
+        self._live = live
+        self._announced: tuple[str, float] | None = None
+        self._state = live.dispatcher.state
+        live.performed.connect(self._performed)
+        live.state_changed.connect(self._state_changed)
+        live.workspace.closing.connect(self.overlay.close)
+
+    def _performed(self, outcome: Outcome) -> None:
+        summary = outcome.binding.action.summary
+        if outcome.result is Result.FAILED:
+            self._announce(outcome.label, f"Failed: {summary}", "danger", Sound.PROBLEM)
+        # Once a gesture, however many bindings it has.
+        elif outcome.result is Result.DONE and self._announced != (outcome.label, outcome.time):
+            self._announced = (outcome.label, outcome.time)
+            self._announce(outcome.label, summary, "good", Sound.FIRED)
+
+    def _state_changed(self) -> None:
+        before, self._state = self._state, self._live.dispatcher.state
+        if before is not self._state and ArmState.PAUSED not in (before, self._state):
+            sound = Sound.GO if self._state is ArmState.ARMED else Sound.TICK
+            self._announce(CAPTIONS[self._state], "", "body", sound)
+
+    def _announce(self, headline: str, detail: str, role: str, sound: Sound) -> None:
+        preferences = self._live.workspace.preferences
+        if preferences.get(OVERLAY, False):
+            self.overlay.flash(headline, detail, role)
+        if preferences.get(SOUND, False):
+            play(sound)

@@ -1,0 +1,120 @@
+"""A form made from a struct's settings, so that a new action needs no window code."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, get_args
+
+import msgspec
+from msgspec import inspect
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QWidget,
+)
+
+from kinegest.actions.settings import Setting
+from kinegest.bindings.list_text import from_lines, to_lines
+from kinegest_app.gui.bindings.key_recorder import KeyRecorder
+from kinegest_app.gui.widgets.text import PlainLabel, plain_tooltip
+
+LABEL_WIDTH = 104
+Field = tuple[QWidget, Callable[[], object]]
+"""A widget and the function that reads it."""
+
+
+def form_layout(parent: QWidget | None = None) -> QFormLayout:
+    layout = QFormLayout(parent)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return layout
+
+
+def add_row(layout: QFormLayout, title: str, widget: QWidget) -> None:
+    """Labels have one width, so that forms line up under each other."""
+    label = PlainLabel(title)
+    label.setMinimumWidth(LABEL_WIDTH)
+    widget.setAccessibleName(title)
+    layout.addRow(label, widget)
+
+
+class SettingsForm(QWidget):
+    changed = Signal()
+
+    def __init__(self, settings: Iterable[Setting], values: Mapping[str, object]) -> None:
+        super().__init__()
+        self.fields: dict[str, QWidget] = {}
+        self._readers: dict[str, Callable[[], object]] = {}
+        self._settings = list(settings)
+        self._given = values
+        layout = form_layout(self)
+        for setting in self._settings:
+            value = values.get(setting.name, setting.default)
+            widget, read = self._field(setting, None if value is msgspec.NODEFAULT else value)
+            widget.setToolTip(plain_tooltip(setting.description))
+            add_row(layout, "" if isinstance(widget, QCheckBox) else setting.title, widget)
+            if setting.default is msgspec.NODEFAULT or isinstance(widget, QCheckBox):
+                add_row(layout, "", PlainLabel(setting.description, "muted", wrap=True))
+            self.fields[setting.name], self._readers[setting.name] = widget, read
+        self._as_first_shown = {name: read() for name, read in self._readers.items()}
+
+    def values(self) -> dict[str, object]:
+        """What is filled in. An untouched field keeps its value, even one it cannot show."""
+        values = {}
+        for name, read in self._readers.items():
+            if name in self._given and read() == self._as_first_shown[name]:
+                values[name] = self._given[name]
+            elif read() not in ("", []):
+                values[name] = read()
+        return values
+
+    def _field(self, setting: Setting, value: Any) -> Field:
+        if setting.name == "keys":
+            recorder = KeyRecorder(value or "")
+            recorder.changed.connect(self.changed)
+            return recorder, recorder.field.text
+        hint = "" if setting.default is msgspec.NODEFAULT else setting.description
+        match setting.kind:
+            case inspect.LiteralType():
+                choice = QComboBox()
+                choice.addItems(get_args(get_args(setting.annotation)[0]))
+                choice.setCurrentText(value or "")
+                choice.currentIndexChanged.connect(self.changed)
+                return choice, choice.currentText
+            case inspect.BoolType():
+                box = QCheckBox(setting.title)
+                box.setChecked(value)
+                box.toggled.connect(self.changed)
+                return box, box.isChecked
+            case inspect.IntType() | inspect.FloatType():
+                return self._number(setting.kind, value)
+            case inspect.VarTupleType(item_type=item_type):
+                return self._lines(value or (), hint, isinstance(item_type, inspect.UnionType))
+        line = QLineEdit(value or "")
+        line.setPlaceholderText(hint)
+        line.textChanged.connect(self.changed)
+        return line, line.text
+
+    def _number(self, kind: Any, value: Any) -> Field:
+        spin: Any = QSpinBox()
+        if isinstance(kind, inspect.FloatType):
+            spin = QDoubleSpinBox(suffix=" s", singleStep=0.1)
+            spin.setSpecialValueText("" if kind.ge else "off")
+        spin.setRange(kind.ge, kind.le)
+        spin.setValue(value)
+        spin.setFixedWidth(130)
+        spin.valueChanged.connect(self.changed)
+        return spin, spin.value
+
+    def _lines(self, values: Iterable[object], hint: str, typed: bool) -> Field:
+        text = QPlainTextEdit(to_lines(values, typed=typed))
+        text.setPlaceholderText(f"One on each line. {hint}")
+        text.setTabChangesFocus(True)
+        text.setFixedHeight(76)
+        text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        text.textChanged.connect(self.changed)
+        return text, lambda: from_lines(text.toPlainText(), typed=typed)

@@ -1,0 +1,218 @@
+"""The page on which gestures are bound to actions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+
+from kinegest.bindings.arming import ArmState
+from kinegest.bindings.binding import Binding
+from kinegest.bindings.file import BindingsFile
+from kinegest.bindings.outcome import Outcome
+from kinegest.bindings.ready_sets import READY_SETS
+from kinegest_app.gui.bindings.choices import adopt_starters, on_offer
+from kinegest_app.gui.bindings.editor import BindingEditor
+from kinegest_app.gui.bindings.ready_set import ReadySetDialog
+from kinegest_app.gui.bindings.recent import RecentCard
+from kinegest_app.gui.bindings.review import ReviewDialog
+from kinegest_app.gui.bindings.row import BindingRow
+from kinegest_app.gui.bindings.safety import SafetyCard
+from kinegest_app.gui.bindings.states import EXPLANATIONS
+from kinegest_app.gui.widgets.controls import button
+from kinegest_app.gui.widgets.empty_state import EmptyState
+from kinegest_app.gui.widgets.text import PlainLabel
+from kinegest_app.state.notices import Level
+
+if TYPE_CHECKING:
+    from kinegest_app.gui.workspace import Workspace
+
+SIDE_WIDTH = 320
+Remedy = tuple[str, Callable[[], object]]
+
+
+class BindingsPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._live = live = workspace.armed_switch.live
+        self.rows: list[BindingRow] = []
+        self.state = PlainLabel(role="muted")
+        self.arm = button("Arm now", lambda: live.set_armed(True), "flat")
+        self.open_file = button("Edit as text", self._open_file, "flat")
+        self.sets = {name: button(name, partial(self.add_ready_set, name)) for name in READY_SETS}
+        self.add = button("Add binding", self.bind, "primary")
+        self.safety, self.recent = SafetyCard(live), RecentCard(live)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._lay_out()
+        # Deferred, since a row's own button may be what changed the bindings.
+        self._stale = QTimer(self, singleShot=True, interval=0)
+        self._stale.timeout.connect(self._refresh)
+        live.changed.connect(self._mark_stale)
+        live.state_changed.connect(self._show_state)
+        live.performed.connect(self._show_outcome)
+
+    def bind(self, gesture: str | None = None) -> None:
+        """Make a binding; for a named gesture that has one, edit that."""
+        bindings = self._live.bindings
+        if existing := [each for each in bindings if each.gesture == gesture]:
+            self._edit(existing[0])
+        elif not self._workspace.read_only:
+            names = sorted(on_offer(self._workspace), key=lambda name: bool(bindings.summary(name)))
+            editor = BindingEditor(self, self._live, gesture or names[0])
+            if self._ask(editor) and editor.binding:
+                self._add([editor.binding])
+
+    def add_ready_set(self, name: str) -> None:
+        dialog = ReadySetDialog(self, self._workspace, name)
+        if self._ask(dialog):
+            self._add([each for each in dialog.bindings() if each not in self._live.bindings])
+
+    def review(self) -> None:
+        dialog = ReviewDialog(self, self._live.bindings.awaiting_review)
+        if self._ask(dialog):
+            self._live.edit(lambda file: file.allow(dialog.ticked()))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._refresh()
+
+    def _add(self, bindings: list[Binding]) -> None:
+        if self._live.edit(lambda file: file.add(bindings)):
+            adopt_starters(self._workspace, [binding.gesture for binding in bindings])
+
+    def _edit(self, old: Binding) -> None:
+        if not old.allowed:
+            self.review()
+            return
+        editor = BindingEditor(self, self._live, old.gesture, old)
+        if self._ask(editor) and (new := editor.binding):
+            self._replace(old, new)
+
+    def _replace(self, old: Binding, new: Binding) -> None:
+        def change(file: BindingsFile) -> None:
+            file.allow([new])
+            file.replace(old, new)
+
+        if self._live.edit(change):
+            adopt_starters(self._workspace, {new.gesture} - {old.gesture})
+
+    def _ask(self, dialog: QDialog) -> bool:
+        with self._live.paused():
+            accepted = bool(dialog.exec())
+        dialog.deleteLater()
+        return accepted
+
+    def _open_file(self) -> None:
+        file = self._live.file
+        if not file or not (
+            file.path.exists() or self._live.edit(lambda _: file.write(file.text()))
+        ):
+            return
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(file.path.resolve())):
+            self._workspace.notify(f"Open {file.path} in a text editor.")
+
+    def _lay_out(self) -> None:
+        state = QHBoxLayout()
+        state.addWidget(self.state)
+        state.addWidget(self.arm)
+        state.addStretch()
+        state.addWidget(self.open_file)
+        header = QHBoxLayout()
+        header.addWidget(PlainLabel("Bindings", "title"), 1)
+        header.addWidget(PlainLabel("Ready sets:", "muted"))
+        for each in self.sets.values():
+            header.addWidget(each)
+        header.addSpacing(10)
+        header.addWidget(self.add)
+        main = QVBoxLayout()
+        main.addLayout(header)
+        main.addLayout(state)
+        main.addWidget(self._scroll, 1)
+        side = QVBoxLayout()
+        side.setSpacing(12)
+        for card, stretch in ((self.safety, 0), (self.recent, 1)):
+            card.setFixedWidth(SIDE_WIDTH)
+            side.addWidget(card, stretch)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(20, 20, 20, 20)
+        layout.setSpacing(16)
+        layout.addLayout(main, 1)
+        layout.addLayout(side)
+
+    def _mark_stale(self) -> None:
+        if self.isVisible():
+            self._stale.start()
+
+    def _refresh(self) -> None:
+        live = self._live
+        for control in (self.add, *self.sets.values()):
+            control.setEnabled(not self._workspace.read_only and not live.error)
+        self.open_file.setEnabled(live.file is not None)
+        self.rows = [BindingRow(live, binding) for binding in live.bindings]
+        content = QWidget()
+        column = QVBoxLayout(content)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(8)
+        for banner in self._banners():
+            column.addWidget(banner)
+        for row in self.rows:
+            row.edit_requested.connect(self._edit, Qt.ConnectionType.QueuedConnection)
+            column.addWidget(row)
+        column.addWidget(QWidget() if self.rows or live.error else self._empty_state(), 1)
+        position = self._scroll.verticalScrollBar().value()
+        self._scroll.setWidget(content)
+        self._scroll.verticalScrollBar().setValue(position)
+        self.safety.refresh()
+        self._show_state()
+
+    def _banners(self) -> list[QFrame]:
+        live = self._live
+        banners = [_banner(problem, Level.WARNING) for problem in live.problems]
+        if count := len(live.bindings.awaiting_review):
+            text = f"Imported commands that stay off until you have read them: {count}."
+            banners.insert(0, _banner(text, Level.WARNING, ("Review", self.review)))
+        if live.error:
+            banners.insert(0, _banner(live.error, Level.ERROR, ("Open the file", self._open_file)))
+        return banners
+
+    def _empty_state(self) -> EmptyState:
+        if self._workspace.profile is None:
+            return EmptyState(
+                "A fixed model has no bindings",
+                "Open a profile to bind gestures, or use kinegest run with --model and --bindings.",
+            )
+        return EmptyState(
+            "No gesture does anything yet",
+            "Start from a ready set, or add a binding to press keys, run a program or send OSC.",
+            None
+            if self._workspace.read_only
+            else ("Set up next and previous slide", partial(self.add_ready_set, "Slides")),
+        )
+
+    def _show_state(self) -> None:
+        dispatcher = self._live.dispatcher
+        self.state.setText(EXPLANATIONS[dispatcher.state])
+        self.state.set_role("good" if dispatcher.state is ArmState.ARMED else "muted")
+        self.arm.setVisible(bool(self.rows) and not dispatcher.armed)
+
+    def _show_outcome(self, outcome: Outcome) -> None:
+        for row in self.rows:
+            if row.binding == outcome.binding:
+                row.show_status(outcome)
+
+
+def _banner(text: str, level: Level, remedy: Remedy | None = None) -> QFrame:
+    banner = QFrame()
+    banner.setProperty("level", level.value)
+    layout = QHBoxLayout(banner)
+    layout.setContentsMargins(14, 8, 10, 8)
+    layout.addWidget(PlainLabel(text, wrap=True), 1)
+    if remedy:
+        layout.addWidget(button(*remedy))
+    return banner

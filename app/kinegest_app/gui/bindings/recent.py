@@ -1,0 +1,33 @@
+"""The card that lists what the latest gestures did, or why they did not."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget
+
+from kinegest_app.gui.bindings.live import LiveBindings
+from kinegest_app.gui.bindings.row import MARKS
+from kinegest_app.gui.widgets.controls import Card
+from kinegest_app.gui.widgets.text import PlainLabel
+
+
+class RecentCard(Card):
+    def __init__(self, live: LiveBindings) -> None:
+        super().__init__()
+        self._live = live
+        self.empty = PlainLabel("Nothing has fired yet.", "muted")
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
+        self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.body.addWidget(PlainLabel("Recent actions", "heading"))
+        self.body.addWidget(self.empty, 1)
+        self.body.addWidget(self.list, 1)
+        live.performed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        recent = self._live.recent
+        self.list.clear()
+        self.list.addItems([f"{MARKS[each.result]} {each.message[:300]}" for each in recent])
+        self.list.setVisible(bool(recent))
+        self.empty.setVisible(not recent)

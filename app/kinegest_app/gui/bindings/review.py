@@ -1,0 +1,58 @@
+"""The dialog in which the commands of an imported profile are read and allowed."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QFontDatabase, QTextOption
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QScrollArea, QVBoxLayout, QWidget
+
+from kinegest.bindings.allowed import in_full
+from kinegest.bindings.binding import Binding
+from kinegest_app.gui.bindings.dialog import Dialog
+from kinegest_app.gui.widgets.controls import Card
+from kinegest_app.gui.widgets.text import PlainLabel, menu_text
+
+_WARNING = (
+    "These came with an imported profile. They run programs, send requests or type, "
+    "with all your rights. Allow only those that you understand."
+)
+_COLUMNS = 64
+
+
+class ReviewDialog(Dialog):
+    def __init__(self, parent: QWidget, waiting: Sequence[Binding]) -> None:
+        super().__init__(parent, "Review imported commands", "Allow those ticked", 680)
+        self.boxes: dict[Binding, QCheckBox] = {}
+        cards = QWidget()
+        column = QVBoxLayout(cards)
+        column.setContentsMargins(0, 0, 0, 0)
+        for binding in dict.fromkeys(waiting):
+            column.addWidget(self._card(binding))
+        column.addStretch()
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setWidget(cards)
+        scroll.setFixedHeight(min(cards.sizeHint().height(), 380))
+        self.body.addWidget(PlainLabel(_WARNING, "muted", wrap=True))
+        self.body.addWidget(scroll)
+        self._check()
+
+    def ticked(self) -> list[Binding]:
+        return [binding for binding, box in self.boxes.items() if box.isChecked()]
+
+    def _card(self, binding: Binding) -> Card:
+        box = QCheckBox(menu_text(f"{binding.action.title} on “{binding.gesture[:40]}”"))
+        box.toggled.connect(self._check)
+        self.boxes[binding] = box
+        text = in_full(binding.action)
+        details = QPlainTextEdit(text, readOnly=True)
+        details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        details.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
+        # Tall enough for all of it, so that nothing can hide below the edge.
+        n_lines = sum(1 + len(line) // _COLUMNS for line in text.split("\n"))
+        details.setFixedHeight(26 + n_lines * (details.fontMetrics().lineSpacing() + 2))
+        card = Card()
+        card.body.addWidget(box)
+        card.body.addWidget(details)
+        return card
+
+    def _check(self) -> None:
+        self.confirm.setEnabled(bool(self.ticked()))

@@ -1,0 +1,96 @@
+"""One binding in the page's list."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout
+
+from kinegest.bindings.binding import ANY_GESTURE, Binding
+from kinegest.bindings.outcome import Outcome, Result
+from kinegest_app.gui.bindings.choices import taught
+from kinegest_app.gui.bindings.countdown import CountdownButton
+from kinegest_app.gui.bindings.live import LiveBindings
+from kinegest_app.gui.widgets.controls import Card, button
+from kinegest_app.gui.widgets.text import ElidedLabel
+from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
+
+MARKS = {Result.DONE: "✓", Result.FAILED: "✕", Result.SKIPPED: "–"}
+ROLES = {Result.DONE: "good", Result.FAILED: "danger", Result.SKIPPED: "muted"}
+
+
+class BindingRow(Card):
+    edit_requested = Signal(object)
+
+    def __init__(self, live: LiveBindings, binding: Binding) -> None:
+        super().__init__()
+        self.binding = binding
+        self._live = live
+        self.on = QCheckBox()
+        self.on.setChecked(binding.rules.enabled)
+        self.on.setToolTip("Switch this binding on or off")
+        self.on.setAccessibleName("On")
+        self.on.clicked.connect(self._switch)
+        self.status = ElidedLabel()
+        self.test = CountdownButton(lambda: live.dispatcher.test(binding))
+        self.edit = button(
+            "Edit" if binding.allowed else "Review", lambda: self.edit_requested.emit(binding)
+        )
+        self.delete = button("Delete", self._delete, "flat")
+        self.test.setEnabled(binding.allowed)
+        for control in (self.on, self.edit, self.delete):
+            control.setEnabled(not live.workspace.read_only and not live.error)
+        self._lay_out()
+        self.show_status(live.last_outcomes.get(binding))
+
+    def show_status(self, outcome: Outcome | None) -> None:
+        text, role = self._obstacle(), "warning"
+        if not text and outcome is not None and outcome.result is not Result.DONE:
+            text = f"{MARKS[outcome.result]} {outcome.result.title()}. {outcome.reason}"
+            role = ROLES[outcome.result]
+        self.status.setText(text)
+        self.status.set_role(role)
+        self.status.setVisible(bool(text))
+
+    def _obstacle(self) -> str:
+        profile, name = self._live.workspace.profile, self.binding.gesture
+        if not self.binding.allowed:
+            return "Off until you have reviewed it."
+        if name == ANY_GESTURE or profile is None:
+            return ""
+        if name not in profile:
+            return "No gesture has this name. Teach it, or choose another."
+        if not profile.is_on(name):
+            return "This gesture is switched off in the library."
+        if self.binding.rules.repeat_s and not profile.gesture(name).settings.pose:
+            return "Only a held pose repeats. This movement fires once."
+        return ""
+
+    def _lay_out(self) -> None:
+        binding = self.binding
+        gesture = taught(self._live.workspace).get(binding.gesture)
+        name = "Any gesture" if binding.gesture == ANY_GESTURE else binding.gesture
+        does = "  ·  ".join(filter(None, (binding.action.summary, binding.conditions)))
+        live = binding.rules.enabled and binding.allowed
+        words = QVBoxLayout()
+        words.setSpacing(2)
+        words.addWidget(ElidedLabel(name, "heading" if live else "muted"))
+        words.addWidget(ElidedLabel(f"→ {does}", "body" if live else "muted"))
+        words.addWidget(self.status)
+        line = QHBoxLayout()
+        line.setSpacing(10)
+        line.addWidget(self.on)
+        line.addWidget(TrailThumbnail(gesture.takes[0] if gesture and gesture.takes else None, 48))
+        line.addLayout(words, 1)
+        for control in (self.test, self.edit, self.delete):
+            line.addWidget(control)
+        self.body.setContentsMargins(14, 8, 10, 8)
+        self.body.addLayout(line)
+
+    def _switch(self, on: bool) -> None:
+        changed = Binding.of_table(self.binding.table() | {"enabled": on})
+        if not self._live.edit(lambda file: file.replace(self.binding, changed)):
+            self.on.setChecked(not on)
+
+    def _delete(self) -> None:
+        self._live.edit(
+            lambda file: file.remove(self.binding),
+            undoable=f"Deleted the binding of “{self.binding.gesture}”.",
+        )

@@ -1,0 +1,25 @@
+"""How each state of arming is worded and coloured."""
+
+from kinegest.bindings.arming import ArmState
+from kinegest_app.gui.theme import colours
+
+CAPTIONS = {
+    ArmState.DISARMED: "Disarmed",
+    ArmState.RESTING: "Disarmed",
+    ArmState.PAUSED: "Paused",
+    ArmState.WAITING: "Asleep",
+    ArmState.ARMED: "Armed",
+}
+EXPLANATIONS = {
+    ArmState.DISARMED: "Disarmed: gestures are recognised, but do nothing.",
+    ArmState.RESTING: "Disarmed by a gesture: only a gesture that arms does anything.",
+    ArmState.PAUSED: "Paused: nothing fires while you teach or edit.",
+    ArmState.WAITING: "Asleep: make the wake gesture first.",
+    ArmState.ARMED: "Armed: gestures fire their actions.",
+}
+
+
+def state_colour(state: ArmState) -> str:
+    if state is ArmState.ARMED:
+        return colours().good
+    return colours().warning if state in (ArmState.PAUSED, ArmState.WAITING) else colours().muted

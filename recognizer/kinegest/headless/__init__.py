@@ -1,0 +1,1 @@
+"""Firing bindings with no window and no display."""

@@ -1,0 +1,1 @@
+"""Standing in for Wekinator, so that an existing patch works unchanged."""
