@@ -1,11 +1,19 @@
 """The `kinegest` command. Each subcommand is a module here, imported only when it is run."""
 
+from __future__ import annotations
+
 import importlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from kinegest.errors import KinegestError
+from kinegest_app.cli.options import raise_hand_option, source_option, speed_option, zone_option
+
+if TYPE_CHECKING:
+    from kinegest.tracker import Zone
 
 COMMANDS = {
     "train": "Train a model from takes or from a profile.",
@@ -48,16 +56,45 @@ class LazyGroup(click.Group):
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.option("--source", help="kinect, webcam, osc:PORT, replay:FILE or demo.")
+@source_option
 @click.option("--model", type=click.Path(path_type=Path), help="Use this model, not a profile.")
 @click.option("--profile", type=click.Path(path_type=Path), help="The folder of a profile.")
+@speed_option
+@zone_option
+@raise_hand_option
 @click.version_option(package_name="kinegest")
 @click.pass_context
-def main(ctx: click.Context, source: str | None, model: Path | None, profile: Path | None) -> None:
+def main(
+    ctx: click.Context,
+    source: str | None,
+    model: Path | None,
+    profile: Path | None,
+    speed: float,
+    zone: Zone | None,
+    raise_hand: bool,
+) -> None:
     """Teach gestures and bind them to commands. With no command, open the window."""
-    if ctx.invoked_subcommand is None:
-        from kinegest_app.gui.launch import open_window
+    if ctx.invoked_subcommand is not None:
+        if ParameterSource.COMMANDLINE in map(ctx.get_parameter_source, ctx.params):
+            raise click.UsageError(f"Put the options after '{ctx.invoked_subcommand}'.")
+        return
+    if model and profile:
+        raise click.UsageError("Give --model or --profile, not both.")
+    from kinegest_app.gui.launch import open_window
+    from kinegest_app.state.startup import Startup
 
-        ctx.exit(open_window(source=source, model=model, profile=profile))
-    if source or model or profile:
-        raise click.UsageError(f"Put the options after '{ctx.invoked_subcommand}'.")
+    open_window(Startup(source, model, profile, speed, zone, raise_hand))
+
+
+def main_without_console() -> None:
+    """`kinegest-window`: nobody may see standard error, so what goes wrong is shown in a dialog."""
+    try:
+        main(standalone_mode=False)
+    except Exception as error:
+        from kinegest_app.gui.launch import show_failure
+
+        if isinstance(error, click.ClickException):
+            show_failure(error.format_message())
+        else:
+            show_failure(f"An unexpected error: {error!r}")
+        raise SystemExit(1) from error

@@ -4,7 +4,10 @@ import os
 import sys
 from functools import cache
 
+from kinegest.errors import KinegestError
+
 ADVICE = "Start it from a desktop, or use 'kinegest run', which needs no window."
+INSTALL = "On Linux, install the system packages that the README lists."
 
 
 def display_problem() -> str | None:
@@ -23,3 +26,25 @@ def opengl_works() -> bool:
 
     context = QOpenGLContext()
     return context.create() and not context.isOpenGLES() and context.format().version() >= (2, 1)
+
+
+def start_qt() -> None:
+    """Make the application object, unless there is one."""
+    try:
+        from PySide6.QtCore import Qt, QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise KinegestError(f"Qt cannot be loaded ({error}). {INSTALL}") from error
+    if QApplication.instance() is not None:
+        return
+
+    def end_in_one_line(kind: QtMsgType, *_: object) -> None:
+        # Qt aborts as soon as this returns, so there is no raising from here.
+        if kind == QtMsgType.QtFatalMsg:
+            os.write(2, f"Error: The display cannot be opened. {ADVICE} {INSTALL}\n".encode())
+            os._exit(1)
+
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    qInstallMessageHandler(end_in_one_line)
+    QApplication(["kinegest"]).setApplicationName("Kinegest")
+    qInstallMessageHandler(None)

@@ -2,30 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from kinegest.errors import KinegestError
+from kinegest.errors import FileError, KinegestError
+from kinegest.gesture import Gesture
 from kinegest.places import user_folder
 from kinegest.profile import Profile
 from kinegest.sources import open_source
 from kinegest.sources.base import Source
+from kinegest.sources.replay import ReplaySource
+from kinegest.spotting.compilation import is_prepared
+from kinegest_app.gui.widgets.jobs import Job
 from kinegest_app.state.models import ModelRecipe, load_starter, open_for_editing
-from kinegest_app.state.notices import Level, Notice
+from kinegest_app.state.notices import Level, Notice, Offer
 from kinegest_app.state.preferences import Preferences
 from kinegest_app.state.recognition import Listener, Recognition
 from kinegest_app.state.sightings import Sighting
-from kinegest_app.state.sources import DEMO, is_replay
+from kinegest_app.state.sources import DEMO, is_replay, source_title, tidy_spec
+from kinegest_app.state.status import Situation
 from kinegest_app.state.trainer import Trainer
 
 if TYPE_CHECKING:
     from kinegest.engine import Step
     from kinegest.model import Model
     from kinegest_app.gui.bindings.switch import ArmedSwitch
+
+Result = TypeVar("Result")
 
 POLL_MS = 10
 WATCH_MS = 1000
@@ -53,6 +60,7 @@ class Workspace(QObject):
     teaching_changed = Signal()
     page_requested = Signal(str)
     teach_requested = Signal(str)
+    binding_requested = Signal(str)
     closing = Signal()
 
     armed_switch: ArmedSwitch
@@ -66,12 +74,14 @@ class Workspace(QObject):
         self.source: Source | None = None
         self.source_spec = ""
         self.using_starter = False
+        self.activities: list[str] = []
         self.preferences = Preferences(user_folder() / "window.json")
         self.recognition = Recognition()
         self.history = self.recognition.history
         self._trainer = Trainer()
         self._drawn: Step | None = None
         self._closed = False
+        self._compiled = is_prepared()
         self._poller = QTimer(self, interval=POLL_MS, timerType=Qt.TimerType.PreciseTimer)
         self._poller.timeout.connect(self._poll)
         self._poller.start()
@@ -100,6 +110,32 @@ class Workspace(QObject):
     @property
     def is_replay(self) -> bool:
         return is_replay(self.source_spec)
+
+    @property
+    def source_title(self) -> str:
+        return source_title(self.source_spec)
+
+    @property
+    def gestures(self) -> Sequence[Gesture]:
+        """Those that can fire."""
+        if self.profile is not None and not self.using_starter:
+            return self.profile.snapshot().gestures
+        return () if self.model is None else self.model.gestures
+
+    @property
+    def can_learn(self) -> bool:
+        return not (self.read_only or self.using_starter)
+
+    @property
+    def situation(self) -> Situation:
+        return Situation(
+            None if self.source is None else self.source.status,
+            self.recognition.failure,
+            live=not self.is_replay,
+            has_model=self.model is not None,
+            training=self.training,
+            compiled=self._compiled,
+        )
 
     def edit(self, change: Callable[[Profile], object], *, retrain: bool = True) -> bool:
         """Change the profile, or say why it cannot be changed."""
@@ -136,7 +172,17 @@ class Workspace(QObject):
 
     def open_source(self, spec: str, *, speed: float = 1.0) -> None:
         """Raises KinegestError, with the present source still running."""
+        spec = tidy_spec(spec)
         self.use_source(open_source(spec, speed=speed, loop=spec == DEMO), spec)
+
+    def choose_source(self, spec: str) -> None:
+        """Open a source without holding up the window, and open on it next time."""
+
+        def use(source: Source) -> None:
+            self.use_source(source, spec)
+            self.preferences.set("source", spec)
+
+        self.in_background("Opening", partial(open_source, spec, loop=spec == DEMO), use)
 
     def use_source(self, source: Source, spec: str = "") -> None:
         self.recognition.stop()
@@ -145,6 +191,7 @@ class Workspace(QObject):
         if self.profile is not None and not self.profile.snapshot().gestures:
             self._retrain()
         self.recognition.use_model(self.model)
+        self._check_joints()
         self.source_changed.emit()
         self.recognition.start(source)
 
@@ -163,13 +210,24 @@ class Workspace(QObject):
             self.recognition.teaching = teaching
             self.teaching_changed.emit()
 
-    def notify(
-        self,
-        text: str,
-        level: Level = Level.INFO,
-        action: tuple[str, Callable[[], object]] | None = None,
-    ) -> None:
+    def notify(self, text: str, level: Level = Level.INFO, action: Offer | None = None) -> None:
         self.recognition.reports.append(Notice(text, level, action))
+
+    def in_background(
+        self,
+        activity: str,
+        work: Callable[[], Result],
+        then: Callable[[Result], object],
+        way_out: Offer | None = None,
+    ) -> None:
+        """Do slow work on files, listed in `activities`. A failure is shown with the `way_out`."""
+        job = Job(lambda _: work(), self)
+        job.succeeded.connect(lambda result: self._closed or then(result))
+        job.failed.connect(lambda fault: self.notify(fault, Level.ERROR, way_out))
+        job.finished.connect(lambda: self.activities.remove(activity))
+        job.finished.connect(job.deleteLater)
+        self.activities.append(activity)
+        job.start(outlive_window=True)
 
     def show_page(self, name: str) -> None:
         self.page_requested.emit(name)
@@ -231,9 +289,18 @@ class Workspace(QObject):
         self.recognition.ready.set()
         self.model_changed.emit()
 
+    def _check_joints(self) -> None:
+        if self.model is not None and isinstance(self.source, ReplaySource):
+            try:
+                self.model.check_joints(self.source.recording.joints)
+            except KinegestError as error:
+                self.recognition.reports.append(FileError(f"{self.source_title}: {error}"))
+
     def _poll(self) -> None:
         if trained := self._trainer.poll():
             self._use_model(trained.model)
+            self._compiled = is_prepared()
+            self._check_joints()
             self.training_changed.emit()
             if trained.error is not None:
                 self.recognition.reports.append(trained.error)

@@ -1,8 +1,43 @@
-"""Errors that are our fault rather than the user's."""
+"""Errors that are our fault rather than the user's: they are logged and shown, never fatal."""
 
+import logging
 import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import TracebackType
+
+from kinegest.errors import KinegestError
+from kinegest.places import user_folder
+
+logger = logging.getLogger("kinegest.window")
+
+
+def log_path() -> Path:
+    return user_folder() / "logs" / "window.log"
 
 
 def report_unexpected(error: BaseException) -> None:
     """Hand an error caught on a worker thread to the hook that logs and shows it."""
     sys.excepthook(type(error), error, error.__traceback__)
+
+
+@contextmanager
+def catching_errors(show: Callable[[str], object]) -> Iterator[None]:
+    """Log every error that nothing else catches, on any thread, and `show` a line about it."""
+
+    def hook(_: type[BaseException], error: BaseException, __: TracebackType | None) -> None:
+        logger.error("Unexpected error", exc_info=error)
+        if isinstance(error, KinegestError):
+            show(str(error))
+        else:
+            show(f"Something went wrong ({error!r:.200}). Your gestures are saved.")
+
+    earlier = sys.excepthook, threading.excepthook
+    sys.excepthook = hook
+    threading.excepthook = lambda raised: report_unexpected(raised.exc_value or raised.exc_type())
+    try:
+        yield
+    finally:
+        sys.excepthook, threading.excepthook = earlier

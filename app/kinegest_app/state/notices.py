@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
+Offer = tuple[str, Callable[[], object]]
+"""The caption of a button, and what it does."""
+
 
 class Level(StrEnum):
     INFO = "info"
@@ -13,8 +16,8 @@ class Level(StrEnum):
 
 @dataclass(frozen=True)
 class Notice:
-    """Plain text, and optionally a button's caption with what it does."""
+    """Its text is plain text."""
 
     text: str
     level: Level = Level.INFO
-    action: tuple[str, Callable[[], object]] | None = None
+    action: Offer | None = None

@@ -12,7 +12,7 @@ from kinegest.files import read_bytes, write_atomically
 Value = TypeVar("Value", str, bool, int, float)
 MAX_BYTES = 2**20
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("kinegest.window")
 
 
 class Preferences:

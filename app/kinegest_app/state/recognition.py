@@ -38,6 +38,8 @@ class Recognition:
     latest : Step or None
     confidences : dict of str to float
         Those of the latest step.
+    failure : str
+        Why the source has stopped for good, if it has.
     teaching : bool
         While true, listeners that fire are given no detections.
     ready : Event
@@ -50,6 +52,7 @@ class Recognition:
         self.latest: Step | None = None
         self.confidences: dict[str, float] = {}
         self.n_frames = 0
+        self.failure = ""
         self.teaching = False
         self.ready = threading.Event()
         self._engine = Engine(None)
@@ -73,6 +76,7 @@ class Recognition:
 
     def use_model(self, model: Model | None) -> None:
         self._engine.use(model)
+        self.confidences = {}
 
     def collect(self) -> Iterator[Sighting | Notice | KinegestError]:
         """Take out the reports that are waiting now."""
@@ -96,13 +100,18 @@ class Recognition:
         )
         self._thread.start()
 
+    def resume(self) -> None:
+        """Go on with a replay that had ended and has been wound back."""
+        if self._capture is not None and not (self.running or self.failure):
+            self.start(self._capture.source)
+
     def stop(self) -> None:
         """Release the source and forget its frames."""
         self._stopping.set()
         if self._thread is not None:
             self._thread.join()
         self.history.clear()
-        self.latest, self.confidences, self.n_frames = None, {}, 0
+        self.latest, self.confidences, self.n_frames, self.failure = None, {}, 0, ""
 
     def _run(self, capture: Capture) -> None:
         while not (capture.source.live or self._stopping.is_set() or self.ready.wait(POLL_S)):
@@ -114,23 +123,21 @@ class Recognition:
         except SourceEnded:
             pass
         except KinegestError as error:
-            self.reports.append(SourceError(str(error)))
+            self._fail(str(error))
         except Exception as error:
-            self.reports.append(SourceError("Recognition has stopped. Choose the source again."))
+            self._fail("Recognition has stopped. Choose the source again.")
             report_unexpected(error)
+
+    def _fail(self, cause: str) -> None:
+        self.failure = cause
+        self.reports.append(SourceError(cause))
 
     def _advance(self, capture: Capture) -> None:
         frame = capture.read()
         if frame is None:
             self._tell_listeners(None)
             return
-        try:
-            step = self._engine.step(frame)
-        except KinegestError as error:
-            # The model does not suit this stream, but gestures that do can still be taught.
-            self._engine.use(None)
-            self.reports.append(error)
-            return
+        step = self._engine.step(frame)
         self._remember(step)
         self._tell_listeners(step)
         self._report(step)

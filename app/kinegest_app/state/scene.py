@@ -22,7 +22,7 @@ LOOSE_SPAN, LOOSE_HEIGHT = 1.3, 1.05
 """Joints without a trunk are fitted into a box of this size, with its centre this high."""
 MIN_LOOSE_SPAN = 0.5
 RECENT_FRAMES = 8
-EASING = 0.08
+EASING, SHRINKING = 0.08, 0.0003
 TRAIL_S = 1.3
 MAX_RECENT = 90
 REST_S = 0.6
@@ -59,13 +59,14 @@ class Stage:
         self._anchor = np.array([0.0, -HIP_HEIGHT, 2.5])
         self._scale = 1.0
         self._framed = False
+        self._bounds = np.full((2, 3), np.nan)
         self.zone: Zone | None = None
 
     def frame(self, points: Floats) -> None:
         """Move toward the framing that suits `points`, of shape (n_frames, 25, 3)."""
         if np.isnan(points).all():
             return
-        anchor, scale = _framing_of_trunk(points) or _framing_of_loose_joints(points)
+        anchor, scale = _framing_of_trunk(points) or self._framing_of_loose_joints(points)
         easing = EASING if self._framed else 1.0
         self._anchor += easing * (anchor - self._anchor)
         self._scale += easing * (scale - self._scale)
@@ -81,6 +82,14 @@ class Stage:
             self._place(np.zeros(3)),
             self._place(_corners(self.zone)) * (1, 0, 1),
         )
+
+    def _framing_of_loose_joints(self, points: Floats) -> tuple[Floats, float]:
+        """A box around all that was seen. It closes in slowly, lest a pause magnify jitter."""
+        shrunk = self._bounds + SHRINKING * (self._bounds[::-1] - self._bounds)
+        seen = np.concatenate([shrunk, points.reshape(-1, 3)])
+        low, high = self._bounds = np.array([np.nanmin(seen, axis=0), np.nanmax(seen, axis=0)])
+        scale = LOOSE_SPAN / max(float((high - low).max()), MIN_LOOSE_SPAN)
+        return (low + high) / 2 - (0, LOOSE_HEIGHT / scale, 0), scale
 
     def _place(self, points: Floats) -> Floats:
         return (points - self._anchor) * self._scale
@@ -109,12 +118,6 @@ def _framing_of_trunk(points: Floats) -> tuple[Floats, float] | None:
 def _floor(feet: Floats) -> float:
     lowest = np.fmin.reduce(feet, axis=1)
     return float(np.median(lowest[~np.isnan(lowest)]))
-
-
-def _framing_of_loose_joints(points: Floats) -> tuple[Floats, float]:
-    low, high = np.nanmin(points, axis=(0, 1)), np.nanmax(points, axis=(0, 1))
-    scale = LOOSE_SPAN / max(float((high - low).max()), MIN_LOOSE_SPAN)
-    return (low + high) / 2 - (0, LOOSE_HEIGHT / scale, 0), scale
 
 
 class LiveScenes:

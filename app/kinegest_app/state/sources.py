@@ -22,3 +22,9 @@ def source_title(spec: str) -> str:
     if kind == "replay":
         return Path(detail).name
     return f"{kind.upper() if kind == 'osc' else kind.capitalize()} {detail}".strip() or "No source"
+
+
+def tidy_spec(spec: str) -> str:
+    """One spelling for a source, however it was typed."""
+    kind, colon, detail = spec.strip().partition(":")
+    return f"{kind.lower()}{colon}{detail}" if detail else kind.lower()

@@ -68,7 +68,7 @@ class Canvas3D(GLViewWidget):
         start = 0
         for ink, _, opacity in parts:
             part = paints[start : start + len(opacity)]
-            part[:] = QColor(getattr(colours(), ink)).getRgbF()
+            part[:] = np.array(QColor(getattr(colours(), ink)).getRgbF())
             part[:, 3] = opacity
             start += len(opacity)
         self._mesh.setMeshData(

@@ -42,9 +42,10 @@ class Job(QObject):
         self._cancelled = threading.Event()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def start(self) -> None:
+    def start(self, *, outlive_window: bool = False) -> None:
+        """Work that is to `outlive_window`, such as a save, keeps the process until it is done."""
         self.running = True
-        threading.Thread(target=self._run, name="kinegest-job", daemon=True).start()
+        threading.Thread(target=self._run, name="kinegest-job", daemon=not outlive_window).start()
 
     def cancel(self) -> None:
         self._cancelled.set()

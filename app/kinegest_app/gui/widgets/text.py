@@ -21,6 +21,10 @@ def menu_text(text: str) -> str:
     return " ".join(text.replace("&", "&&").split())
 
 
+def shortened(text: str, n_characters: int) -> str:
+    return text if len(text) <= n_characters else f"{text[: n_characters - 1]}…"
+
+
 def restyle(widget: QWidget, name: str, value: str) -> None:
     """Set a property that the style sheet selects on."""
     if widget.property(name) != value:
@@ -30,7 +34,7 @@ def restyle(widget: QWidget, name: str, value: str) -> None:
 
 
 class PlainLabel(QLabel):
-    """Roles are title, heading, body, muted, good, warning and danger."""
+    """Roles are title, heading, strong, badge, body, muted, good, warning and danger."""
 
     def __init__(self, text: str = "", role: str = "body", wrap: bool = False) -> None:
         super().__init__()

@@ -1,0 +1,31 @@
+"""Starting the window, and ending with one line where it cannot start."""
+
+import sys
+from contextlib import suppress
+
+from kinegest.errors import KinegestError
+from kinegest_app.gui.display import display_problem, start_qt
+from kinegest_app.state.startup import Startup
+
+
+def open_window(startup: Startup) -> None:
+    """Run the window until it is closed. Raises KinegestError for bad input or no display."""
+    if problem := display_problem():
+        raise KinegestError(problem)
+    start_qt()
+    from kinegest_app.gui.session import run_window
+
+    run_window(startup)
+
+
+def show_failure(message: str) -> None:
+    """Tell a user who may have no console why the program is ending."""
+    if sys.stderr is not None:
+        sys.stderr.write(f"Error: {message}\n")
+    if display_problem():
+        return
+    with suppress(KinegestError):
+        start_qt()
+        from kinegest_app.gui.widgets.controls import show_message
+
+        show_message(None, "Kinegest cannot go on", message)

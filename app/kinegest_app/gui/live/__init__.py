@@ -1,0 +1,1 @@
+"""The live page: the skeleton, what was recognised, and corrections."""

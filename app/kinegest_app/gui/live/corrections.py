@@ -1,0 +1,55 @@
+"""Saying what a movement was, so that the model learns from it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+from shiboken6 import isValid
+
+from kinegest.profile import Profile
+from kinegest.skeleton import Take
+from kinegest.teaching.corrections import that_was, that_was_nothing
+from kinegest_app.gui.widgets.controls import add_choice, ask_name
+from kinegest_app.gui.workspace import Workspace
+
+
+class Correction(QObject):
+    """The answers that can be given about one take."""
+
+    learned = Signal(str)
+    undone = Signal()
+
+    def __init__(self, workspace: Workspace, take: Take, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.take = take
+        self._workspace = workspace
+        self._owner = parent
+
+    def was(self, name: str) -> None:
+        self._learn(partial(that_was, name=name, take=self.take), f"Kept as a take of “{name}”.")
+
+    def was_nothing(self) -> None:
+        self._learn(partial(that_was_nothing, take=self.take), "Kept as ordinary movement.")
+
+    def fill(self, menu: QMenu) -> None:
+        profile = self._workspace.profile
+        for gesture in profile.gestures if profile is not None else ():
+            add_choice(menu, gesture.name, partial(self.was, gesture.name))
+        menu.addSeparator()
+        add_choice(menu, "A new gesture…", self._was_new)
+        add_choice(menu, "Nothing: ordinary movement", self.was_nothing)
+
+    def _was_new(self) -> None:
+        if name := ask_name(self._owner.window(), "New gesture", "A name for the gesture:"):
+            self.was(name)
+
+    def _learn(self, change: Callable[[Profile], None], news: str) -> None:
+        if self._workspace.edit(change):
+            self._workspace.notify(news, action=("Undo", self._undo))
+            self.learned.emit(news)
+
+    def _undo(self) -> None:
+        # The row that asked may have scrolled off the list by now.
+        if self._workspace.edit(Profile.undo) and isValid(self):
+            self.undone.emit()

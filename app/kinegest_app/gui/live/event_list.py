@@ -1,0 +1,130 @@
+"""Recent detections and near misses, each with its trail, its reason and a way to correct it."""
+
+import time
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication, QCheckBox, QFrame, QGridLayout, QHBoxLayout, QWidget
+
+from kinegest_app.gui.live.corrections import Correction
+from kinegest_app.gui.live.rows import Rows
+from kinegest_app.gui.widgets.controls import Card, button, menu_button
+from kinegest_app.gui.widgets.empty_state import EmptyState
+from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel, plain_tooltip
+from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
+from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state.sightings import RecentSightings, Sighting
+
+REFRESH_MS = 150
+AIMING_S = 3.0
+"""Rows stay put for this long after the pointer moves over them, so that a click cannot stray."""
+
+
+class EventRow(QFrame):
+    def __init__(self, workspace: Workspace, sighting: Sighting) -> None:
+        super().__init__()
+        self.setProperty("role", "entry")
+        self.sighting = sighting
+        self.correction = Correction(workspace, sighting.take, self)
+        self.correction.learned.connect(self._show_lesson)
+        self.correction.undone.connect(self._ask_again)
+        self.reason = PlainLabel(sighting.reason, "muted", wrap=True)
+        verdict = (
+            PlainLabel("✓ Seen", "good") if sighting.fired else PlainLabel("≈ Near", "warning")
+        )
+        self.answers = self._answers(sighting.event.label)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(4, 6, 6, 6)
+        grid.setHorizontalSpacing(10)
+        grid.setVerticalSpacing(1)
+        grid.addWidget(TrailThumbnail(sighting.take, 48), 0, 0, 2, 1, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(ElidedLabel(sighting.event.label, "strong"), 0, 1)
+        grid.addWidget(verdict, 0, 2)
+        grid.addWidget(self.reason, 1, 1, 1, 2, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(self.answers, 2, 0, 1, 3)
+        grid.setColumnStretch(1, 1)
+        self.answers.setVisible(workspace.can_learn and len(sighting.take) > 0)
+
+    def _answers(self, label: str) -> QWidget:
+        self.confirm = button("this", partial(self.correction.was, label), "flat")
+        self.confirm.setToolTip(plain_tooltip(f"That was “{label}”: keep it as a take"))
+        self.other = menu_button("another…", self.correction.fill, "flat")
+        self.nothing = button("nothing", self.correction.was_nothing, "flat")
+        self.nothing.setToolTip("That was ordinary movement: it should not fire")
+        answers = QWidget()
+        row = QHBoxLayout(answers)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addWidget(ElidedLabel("That was", "muted"), 1)
+        for widget in (self.confirm, self.other, self.nothing):
+            row.addWidget(widget)
+        return answers
+
+    def _show_lesson(self, news: str) -> None:
+        self.reason.setText(news)
+        self.answers.setEnabled(False)
+
+    def _ask_again(self) -> None:
+        self.reason.setText(self.sighting.reason)
+        self.answers.setEnabled(True)
+
+
+class EventList(Card):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._recent = RecentSightings()
+        self._pointer = QCursor.pos()
+        self._aimed_at = -AIMING_S
+        self.rows: list[EventRow] = []
+        self.near_misses = QCheckBox("Near misses")
+        self.near_misses.setChecked(workspace.preferences.get("near_misses", True))
+        self.near_misses.toggled.connect(self._toggle_near_misses)
+        advice = "Gestures appear here as they are made, and near misses with their reason."
+        self._rows = Rows(EmptyState("Nothing yet", advice))
+        header = QHBoxLayout()
+        header.setContentsMargins(4, 0, 4, 0)
+        header.addWidget(PlainLabel("Recent", "heading"), 1)
+        header.addWidget(self.near_misses)
+        self.body.setContentsMargins(10, 12, 10, 10)
+        self.body.addLayout(header)
+        self.body.addWidget(self._rows, 1)
+        self.setMinimumWidth(270)
+        workspace.sighted.connect(self._add)
+        workspace.source_changed.connect(self._start_afresh)
+        workspace.profile_switched.connect(self._start_afresh)
+        workspace.model_changed.connect(self._offer_answers)
+        timer = QTimer(self, interval=REFRESH_MS)
+        timer.timeout.connect(self._refresh)
+        timer.start()
+
+    def _add(self, sighting: Sighting) -> None:
+        self._recent.add(sighting)
+
+    def _start_afresh(self) -> None:
+        self._recent = RecentSightings()
+        self._show_recent()
+
+    def _offer_answers(self) -> None:
+        for row in self.rows:
+            row.answers.setVisible(self._workspace.can_learn and len(row.sighting.take) > 0)
+
+    def _toggle_near_misses(self, shown: bool) -> None:
+        self._workspace.preferences.set("near_misses", shown)
+        self._show_recent()
+
+    def _refresh(self) -> None:
+        if self._rows.underMouse() and QCursor.pos() != self._pointer:
+            self._pointer, self._aimed_at = QCursor.pos(), time.monotonic()
+        is_aiming = self._rows.underMouse() and time.monotonic() - self._aimed_at < AIMING_S
+        is_answering = QApplication.activePopupWidget() or QApplication.activeModalWidget()
+        if self.isVisible() and not (is_aiming or is_answering):
+            self._show_recent()
+
+    def _show_recent(self) -> None:
+        wanted = self._recent.newest_first(self.near_misses.isChecked())
+        known = {row.sighting: row for row in self.rows}
+        if wanted != list(known):
+            self.rows = [known.get(each) or EventRow(self._workspace, each) for each in wanted]
+            self._rows.show_rows(self.rows)

@@ -1,0 +1,117 @@
+"""The gestures that can fire, each with its binding and how well the movement matches it now."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu
+
+from kinegest.gesture import Gesture
+from kinegest.profile.catalogue import add_starter_gestures
+from kinegest_app.gui.live.rows import Rows
+from kinegest_app.gui.widgets.controls import Card, add_choice, button
+from kinegest_app.gui.widgets.empty_state import EmptyState
+from kinegest_app.gui.widgets.meter import Meter
+from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
+from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
+from kinegest_app.gui.workspace import Workspace
+
+REFRESH_MS = 66
+
+
+class GestureRow(QFrame):
+    """A click offers to bind the gesture or add takes to it."""
+
+    def __init__(self, workspace: Workspace, gesture: Gesture, index: int) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.name = gesture.name
+        self.meter = Meter(8, index)
+        summary = workspace.armed_switch.describe(gesture.name)
+        self.binding = ElidedLabel(f"→ {summary}" if summary else "Not bound", "muted")
+        grid = QGridLayout(self)
+        grid.setContentsMargins(4, 5, 6, 5)
+        grid.setHorizontalSpacing(10)
+        grid.setVerticalSpacing(1)
+        grid.addWidget(TrailThumbnail(gesture.takes[0], 48), 0, 0, 3, 1)
+        grid.addWidget(ElidedLabel(gesture.name, "strong"), 0, 1, 1, 2)
+        grid.addWidget(self.binding, 1, 1)
+        grid.addWidget(PlainLabel(f"×{len(gesture.takes)}", "muted"), 1, 2)
+        grid.addWidget(self.meter, 2, 1, 1, 2)
+        grid.setColumnStretch(1, 1)
+        if workspace.can_learn:
+            self.setProperty("role", "row")
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        workspace = self._workspace
+        if workspace.can_learn:
+            # The window owns the menu, because a choice may rebuild this row.
+            menu = QMenu(self.window())
+            menu.aboutToHide.connect(menu.deleteLater)
+            add_choice(
+                menu, "Bind to an action…", partial(workspace.binding_requested.emit, self.name)
+            )
+            add_choice(menu, "Add takes…", partial(workspace.teach, self.name))
+            add_choice(menu, "Open the gestures page", partial(workspace.show_page, "library"))
+            menu.popup(event.globalPosition().toPoint())
+
+
+class GestureList(Card):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._stale = True
+        self.rows: list[GestureRow] = []
+        self._title = PlainLabel(role="heading")
+        self._empty = EmptyState("", "")
+        self._rows = Rows(self._empty)
+        self.keep_starter = button("Use the starter gestures", self._add_starter)
+        self.teach = button("Teach a gesture", workspace.teach, "primary")
+        self.teach.setToolTip("Ctrl+T")
+        self.body.setContentsMargins(10, 12, 10, 10)
+        self._title.setIndent(4)
+        self.body.addWidget(self._title)
+        self.body.addWidget(self._rows, 1)
+        self.body.addWidget(self.keep_starter)
+        self.body.addWidget(self.teach)
+        workspace.profile_changed.connect(self._mark_stale)
+        workspace.model_changed.connect(self._mark_stale)
+        workspace.source_changed.connect(self._mark_stale)
+        timer = QTimer(self, interval=REFRESH_MS)
+        timer.timeout.connect(self._refresh)
+        timer.start()
+        self._rebuild()
+
+    def _add_starter(self) -> None:
+        self._workspace.edit(add_starter_gestures)
+
+    def _mark_stale(self) -> None:
+        self._stale = True
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        if self._stale:
+            self._rebuild()
+        confidences = self._workspace.recognition.confidences
+        for row in self.rows:
+            row.meter.show_value(confidences.get(row.name, 0.0))
+
+    def _rebuild(self) -> None:
+        workspace, profile = self._workspace, self._workspace.profile
+        self._stale = False
+        self.rows = [GestureRow(workspace, each, i) for i, each in enumerate(workspace.gestures)]
+        self._rows.show_rows(self.rows)
+        self._title.setText("Starter gestures" if workspace.using_starter else "Gestures")
+        is_empty = profile is not None and not profile.gestures
+        self.keep_starter.setVisible(is_empty and not workspace.read_only)
+        self.teach.setEnabled(not workspace.read_only)
+        if workspace.training:
+            title, advice = "", "Loading…"
+        elif profile is None or is_empty:
+            title, advice = "No gestures yet", "Teach one: it takes about twenty seconds."
+        else:
+            title, advice = "All switched off", "Switch some on, on the Gestures page."
+        self._empty.title.setText(title)
+        self._empty.advice.setText(advice)

@@ -1,0 +1,47 @@
+"""The live page: gestures, the stage with its timeline, and recent events."""
+
+from PySide6.QtCore import QByteArray
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+
+from kinegest_app.gui.live.event_list import EventList
+from kinegest_app.gui.live.gesture_list import GestureList
+from kinegest_app.gui.live.stage_panel import StagePanel
+from kinegest_app.gui.live.timeline_panel import TimelinePanel
+from kinegest_app.gui.workspace import Workspace
+
+GAP_PX = 10
+USUAL_WIDTHS_PX = [250, 700, 300]
+
+
+class LivePage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.gestures = GestureList(workspace)
+        self.stage = StagePanel(workspace)
+        self.timeline = TimelinePanel(workspace)
+        self.events = EventList(workspace)
+        self.timeline.replay_bar.previewed.connect(self.stage.view.show_step)
+        self.timeline.plot.stretch_chosen.connect(self.stage.review)
+        middle = QWidget()
+        column = QVBoxLayout(middle)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(GAP_PX)
+        column.addWidget(self.stage, 1)
+        column.addWidget(self.timeline)
+        self.splitter = QSplitter(handleWidth=GAP_PX)
+        for panel in (self.gestures, middle, self.events):
+            self.splitter.addWidget(panel)
+        self.splitter.setStretchFactor(1, 1)
+        self.splitter.setCollapsible(1, False)
+        saved = workspace.preferences.get("live_layout", "")
+        if not self.splitter.restoreState(QByteArray.fromHex(saved.encode())):
+            self.splitter.setSizes(USUAL_WIDTHS_PX)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(GAP_PX, GAP_PX, GAP_PX, GAP_PX)
+        layout.addWidget(self.splitter)
+        workspace.closing.connect(self._remember_layout)
+
+    def _remember_layout(self) -> None:
+        state = bytes(self.splitter.saveState().data()).hex()
+        self._workspace.preferences.set("live_layout", state)

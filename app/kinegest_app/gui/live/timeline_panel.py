@@ -1,0 +1,50 @@
+"""The timeline with its controls: replay, record, and making a take from a stretch."""
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QHBoxLayout
+
+from kinegest.skeleton import Take
+from kinegest_app.gui.live.corrections import Correction
+from kinegest_app.gui.live.record_button import RecordButton
+from kinegest_app.gui.live.replay_bar import ReplayBar
+from kinegest_app.gui.live.score_plot import ScorePlot
+from kinegest_app.gui.widgets.controls import Card, button, menu_button
+from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
+from kinegest_app.gui.workspace import Workspace
+
+
+class TimelinePanel(Card):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.plot = ScorePlot(workspace)
+        self.replay_bar = ReplayBar(workspace)
+        self.record = RecordButton(workspace)
+        self._correction = Correction(workspace, Take.of_bodies(()), self)
+        self._advice = ElidedLabel(role="muted")
+        self.make_take = menu_button("Make a take of", self._correction.fill)
+        self._cancel = button("Cancel", self.plot.drop_choice, "flat")
+        header = QHBoxLayout()
+        header.setSpacing(10)
+        header.addWidget(PlainLabel("Scores", "heading"))
+        header.addWidget(self._advice, 1)
+        for widget in (self.make_take, self._cancel, self.record):
+            header.addWidget(widget)
+        self.body.setContentsMargins(14, 8, 14, 10)
+        self.body.setSpacing(6)
+        self.body.addLayout(header)
+        self.body.addWidget(self.plot)
+        self.body.addWidget(self.replay_bar)
+        self.plot.stretch_chosen.connect(self._show_choice)
+        self._correction.learned.connect(self.plot.drop_choice)
+        QShortcut(QKeySequence("Esc"), self).activated.connect(self.plot.drop_choice)
+        self._show_choice(None)
+
+    def _show_choice(self, take: Take | None) -> None:
+        self.make_take.setVisible(take is not None and not self._workspace.read_only)
+        self._cancel.setVisible(take is not None)
+        if take is None:
+            self._advice.setText("Drag over a stretch to make a take of it.")
+        else:
+            self._correction.take = take
+            self._advice.setText(f"{take.clock[-1] - take.clock[0]:.1f} s chosen")

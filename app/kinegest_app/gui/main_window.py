@@ -1,0 +1,96 @@
+"""The window: a top bar, one page at a time, notices and a status bar."""
+
+import importlib
+from functools import partial
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QCloseEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+
+from kinegest_app.gui.icons import app_icon
+from kinegest_app.gui.shell.banners import Banners
+from kinegest_app.gui.shell.status_bar import StatusBar
+from kinegest_app.gui.shell.top_bar import TopBar
+from kinegest_app.gui.workspace import Workspace
+
+PAGES = {
+    "live": ("Live", "LivePage"),
+    "teaching": ("Teach", "TeachingPage"),
+    "library": ("Gestures", "LibraryPage"),
+    "bindings": ("Bindings", "BindingsPage"),
+    "lab": ("Lab", "LabPage"),
+}
+"""The title and the class of the page in each sub-package."""
+USUAL_SIZE = (1280, 800)
+
+
+class MainWindow(QMainWindow):
+    """Closing it closes the workspace."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._pages: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self.banners = Banners(workspace)
+        self.setCentralWidget(QWidget())
+        column = QVBoxLayout(self.centralWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self._stack, 1)
+        column.addWidget(self.banners)
+        self.setWindowIcon(app_icon())
+        self.top_bar = TopBar(workspace, [title for title, _ in PAGES.values()], self)
+        self.setMenuWidget(self.top_bar)
+        self.status_bar = StatusBar(workspace)
+        self.setStatusBar(self.status_bar)
+        self.top_bar.tabs.currentChanged.connect(self._show_tab)
+        workspace.page_requested.connect(self.show_page)
+        workspace.binding_requested.connect(self._edit_binding)
+        workspace.source_changed.connect(self._retitle)
+        for number, name in enumerate(PAGES, start=1):
+            self.top_bar.add_shortcut(f"Ctrl+{number}", partial(self.show_page, name))
+        self.show_page("live")
+        self._retitle()
+        self._restore_geometry()
+
+    def page(self, name: str) -> QWidget:
+        """Pages are built when first needed, which keeps the start quick."""
+        if name not in self._pages:
+            QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+            try:
+                module = importlib.import_module(f"{__package__}.{name}.page")
+                self._pages[name] = getattr(module, PAGES[name][1])(self.workspace)
+            finally:
+                QGuiApplication.restoreOverrideCursor()
+            self._stack.addWidget(self._pages[name])
+        return self._pages[name]
+
+    def show_page(self, name: str) -> None:
+        self._stack.setCurrentWidget(self.page(name))
+        self.top_bar.tabs.setCurrentIndex(list(PAGES).index(name))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.workspace.preferences.set("geometry", bytes(self.saveGeometry().data()).hex())
+        self.workspace.close()
+        event.accept()
+
+    def _show_tab(self, index: int) -> None:
+        self.show_page(list(PAGES)[index])
+
+    def _edit_binding(self, gesture: str) -> None:
+        from kinegest_app.gui.bindings.page import BindingsPage
+
+        self.show_page("bindings")
+        page = self.page("bindings")
+        assert isinstance(page, BindingsPage)
+        page.bind(gesture)
+
+    def _retitle(self) -> None:
+        self.setWindowTitle(f"{self.workspace.source_title} – Kinegest")
+
+    def _restore_geometry(self) -> None:
+        saved = self.workspace.preferences.get("geometry", "")
+        if not self.restoreGeometry(QByteArray.fromHex(saved.encode())):
+            room = self.screen().availableSize() * 0.95
+            self.resize(min(USUAL_SIZE[0], room.width()), min(USUAL_SIZE[1], room.height()))

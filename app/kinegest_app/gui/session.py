@@ -1,0 +1,103 @@
+"""One run of the window, from the command line's wishes to its closing."""
+
+import sys
+from contextlib import closing
+from functools import partial
+from threading import Event
+
+from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication
+
+from kinegest.archive import read_archive
+from kinegest.errors import KinegestError, SourceError
+from kinegest.headless.process import logging_to, rotating_log, stop_on_signal
+from kinegest_app.gui.main_window import MainWindow
+from kinegest_app.gui.theme import apply_theme
+from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state.faults import catching_errors, log_path
+from kinegest_app.state.models import load_model_file, open_for_editing
+from kinegest_app.state.notices import Level
+from kinegest_app.state.sources import usual_source
+from kinegest_app.state.startup import Startup, usual_profile, usual_zone
+
+SIGNAL_CHECK_MS = 100
+SWITCH_INTERVAL_S = 0.0002
+"""Drawing gives up the interpreter's lock at every OpenGL call. At Python's usual 5 ms, winning it
+back from a training thread would take most of each frame."""
+
+
+def run_window(startup: Startup) -> None:
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    with (
+        logging_to(rotating_log(log_path())),
+        stop_on_signal() as stop,
+        closing(_open_workspace(startup)) as workspace,
+        catching_errors(partial(_show_unexpected, workspace)),
+    ):
+        apply_theme(workspace.preferences.get("theme", "system"))
+        window = MainWindow(workspace)
+        _open_first_source(workspace, startup)
+        _run_until_closed(window, startup, stop)
+
+
+def _open_workspace(startup: Startup) -> Workspace:
+    if startup.model is not None:
+        # Loading in full may have to compile, so only this much is checked before the window.
+        read_archive(startup.model)
+        workspace = Workspace(model=partial(load_model_file, startup.model))
+    elif startup.profile is not None:
+        workspace = Workspace(open_for_editing(startup.profile))
+    else:
+        # Should the usual profile be damaged, the window is where another is chosen.
+        workspace = Workspace()
+        workspace.open_profile(usual_profile(workspace.preferences))
+    tracker = workspace.recognition.tracker
+    tracker.zone = startup.zone or usual_zone(workspace.preferences)
+    tracker.raise_hand = startup.raise_hand or workspace.preferences.get("raise_hand", False)
+    return workspace
+
+
+def _open_first_source(workspace: Workspace, startup: Startup) -> None:
+    if startup.source is not None:
+        workspace.open_source(startup.source, speed=startup.speed)
+        return
+    try:
+        workspace.open_source(usual_source(workspace.preferences), speed=startup.speed)
+    except KinegestError as error:
+        workspace.notify(str(error), Level.ERROR)
+
+
+def _run_until_closed(window: MainWindow, startup: Startup, stop: Event) -> None:
+    workspace = window.workspace
+    first_source = workspace.source
+    fatal: list[KinegestError] = []
+
+    def end_if_fatal(error: KinegestError) -> None:
+        has_worked = isinstance(error, SourceError) and workspace.recognition.n_frames > 0
+        if workspace.source is first_source and not has_worked and startup.is_fatal(error):
+            fatal.append(error)
+            stop.set()
+
+    def close_if_stopped() -> None:
+        if stop.is_set():
+            window.close()
+            QApplication.exit()
+
+    workspace.failed.connect(end_if_fatal)
+    workspace.closing.connect(stop.set)
+    watch = QTimer(window, interval=SIGNAL_CHECK_MS)
+    watch.timeout.connect(close_if_stopped)
+    watch.start()
+    window.show()
+    QApplication.exec()
+    watch.stop()
+    if fatal:
+        raise fatal[0]
+    if startup.source and workspace.source is first_source and not workspace.is_replay:
+        workspace.preferences.set("source", workspace.source_spec)
+
+
+def _show_unexpected(workspace: Workspace, text: str) -> None:
+    log = QUrl.fromLocalFile(log_path())
+    workspace.notify(text, Level.ERROR, ("Open the log", partial(QDesktopServices.openUrl, log)))

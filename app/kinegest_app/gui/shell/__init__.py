@@ -1,0 +1,1 @@
+"""What surrounds the pages: the top bar, its menus, notices and the status bar."""

@@ -1,0 +1,84 @@
+"""Switching, making, exporting and importing profiles."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu, QWidget
+
+from kinegest.profile import Profile, create_profile, export_profile, import_profile, list_profiles
+from kinegest_app.gui.widgets.controls import add_choice, ask_file, ask_name, menu_button
+from kinegest_app.gui.widgets.text import menu_text, shortened
+from kinegest_app.gui.workspace import Workspace
+
+PROFILE_FILES = "Kinegest profiles (*.kgp)"
+MAX_TITLE_CHARACTERS = 14
+
+
+class ProfileMenu(QObject):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self.button = menu_button("", self._fill)
+        self.button.setToolTip("A profile holds gestures and their bindings")
+        workspace.profile_changed.connect(self._retitle)
+        workspace.model_changed.connect(self._retitle)
+        self._retitle()
+
+    def undo(self) -> None:
+        profile = self._workspace.profile
+        change = None if profile is None else profile.undo_description
+        if change is not None and self._workspace.edit(Profile.undo):
+            self._workspace.notify(f"Undone: {change}.")
+
+    def _retitle(self) -> None:
+        profile = self._workspace.profile
+        if profile is None:
+            self.button.setText("No profile" if self._workspace.model is None else "Fixed model")
+        else:
+            name = shortened(profile.name, MAX_TITLE_CHARACTERS)
+            kind = "Profile" if profile.writable else "Read-only"
+            self.button.setText(menu_text(f"{kind}: {name}"))
+
+    def _fill(self, menu: QMenu) -> None:
+        profile = self._workspace.profile
+        for folder, name in list_profiles().items():
+            is_open = profile is not None and profile.folder == folder
+            add_choice(menu, name, partial(self._switch, folder), is_open)
+        menu.addSeparator()
+        add_choice(menu, "New profile…", partial(self._create, starter=False))
+        add_choice(menu, "New from the starter gestures…", partial(self._create, starter=True))
+        menu.addSeparator()
+        add_choice(menu, "Import…", self._import)
+        if profile is not None:
+            add_choice(menu, "Export…", partial(self._export, profile))
+            if profile.undo_description is not None:
+                menu.addSeparator()
+                add_choice(menu, f"Undo: {profile.undo_description}", self.undo)
+
+    def _switch(self, folder: Path) -> None:
+        if self._workspace.open_profile(folder):
+            self._workspace.preferences.set("profile", str(folder))
+
+    def _switch_when_made(self, activity: str, make: Callable[[], Path]) -> None:
+        self._workspace.in_background(activity, make, self._switch)
+
+    def _create(self, starter: bool) -> None:
+        if name := ask_name(self.button, "New profile", "A name for the profile:"):
+            self._switch_when_made(
+                "Making the profile", partial(create_profile, name, starter=starter)
+            )
+
+    def _import(self) -> None:
+        if path := ask_file(self.button, "Import a profile", PROFILE_FILES):
+            self._switch_when_made("Importing", partial(import_profile, path))
+
+    def _export(self, profile: Profile) -> None:
+        suggestion = Path.home() / f"{profile.folder.name}.kgp"
+        if path := ask_file(self.button, "Export the profile", PROFILE_FILES, suggestion):
+            self._workspace.in_background(
+                "Exporting",
+                partial(export_profile, profile, path),
+                lambda _: self._workspace.notify(f"Exported to {path}."),
+            )

@@ -1,0 +1,66 @@
+"""Choosing where frames come from, and who is in control."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu, QWidget
+
+from kinegest_app.gui.shell.zone_dialog import ZoneDialog
+from kinegest_app.gui.widgets.controls import add_choice, ask_file, ask_name, menu_button
+from kinegest_app.gui.widgets.text import menu_text, shortened
+from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state.sources import DEMO
+
+USUAL_OSC_PORT = "12345"
+MAX_TITLE_CHARACTERS = 16
+
+
+class SourceMenu(QObject):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self.button = menu_button("", self._fill)
+        self.button.setToolTip("Where the skeleton comes from")
+        workspace.source_changed.connect(self._retitle)
+        self._retitle()
+
+    def ask_recording(self) -> None:
+        if path := ask_file(self.button, "Replay a recording", "Recordings (*.csv)"):
+            self._workspace.choose_source(f"replay:{path}")
+
+    def _retitle(self) -> None:
+        title = shortened(self._workspace.source_title, MAX_TITLE_CHARACTERS)
+        self.button.setText(menu_text(f"Source: {title}" if self._workspace.source else title))
+
+    def _fill(self, menu: QMenu) -> None:
+        kind = self._workspace.source_spec.partition(":")[0]
+        choose = self._workspace.choose_source
+        add_choice(menu, "Kinect", partial(choose, "kinect"), kind == "kinect")
+        add_choice(menu, "Webcam", partial(choose, "webcam"), kind == "webcam")
+        add_choice(menu, "Skeletons over OSC…", self._ask_port, kind == "osc")
+        add_choice(menu, "Replay a recording…", self.ask_recording, kind == "replay")
+        add_choice(menu, "Demo", partial(choose, DEMO), kind == DEMO)
+        menu.addSeparator()
+        tracker = self._workspace.recognition.tracker
+        add_choice(menu, "Ignore people outside a zone…", self._ask_zone, tracker.zone is not None)
+        add_choice(menu, "Hand over to a raised hand", self._toggle_raise_hand, tracker.raise_hand)
+
+    def _ask_port(self) -> None:
+        preferences = self._workspace.preferences
+        prompt = "The port to listen on. For a sender on another machine, give 0.0.0.0:PORT."
+        usual = preferences.get("osc_port", USUAL_OSC_PORT)
+        if port := ask_name(self.button, "Skeletons over OSC", prompt, usual):
+            preferences.set("osc_port", port)
+            self._workspace.choose_source(f"osc:{port}")
+
+    def _ask_zone(self) -> None:
+        dialog = ZoneDialog(self._workspace.recognition.tracker.zone, self.button)
+        if dialog.exec():
+            self._workspace.recognition.tracker.zone = zone = dialog.zone()
+            self._workspace.preferences.set("zone", "" if zone is None else str(zone))
+        dialog.deleteLater()
+
+    def _toggle_raise_hand(self) -> None:
+        tracker = self._workspace.recognition.tracker
+        tracker.raise_hand = not tracker.raise_hand
+        self._workspace.preferences.set("raise_hand", tracker.raise_hand)

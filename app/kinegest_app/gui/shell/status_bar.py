@@ -1,0 +1,56 @@
+"""The state of the source, its rate and losses, and any work going on behind."""
+
+import time
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
+from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state.sources import DEMO
+from kinegest_app.state.status import RateMeter, status_line
+
+REFRESH_MS = 250
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._workspace = workspace
+        self._meter = RateMeter()
+        self.state = PlainLabel()
+        self.rate = PlainLabel(role="muted")
+        self.dropped = PlainLabel()
+        self.advice = ElidedLabel(role="muted")
+        self.activity = PlainLabel(role="muted")
+        self._busy = QProgressBar(minimum=0, maximum=0)
+        self._busy.setFixedWidth(90)
+        self.setContentsMargins(10, 2, 12, 2)
+        for label in (self.state, self.rate, self.dropped):
+            label.setContentsMargins(0, 0, 12, 0)
+            self.addWidget(label)
+        self.addWidget(self.advice, 1)
+        self.addPermanentWidget(self.activity)
+        self.addPermanentWidget(self._busy)
+        timer = QTimer(self, interval=REFRESH_MS)
+        timer.timeout.connect(self._refresh)
+        timer.start()
+        workspace.source_changed.connect(self._refresh)
+        workspace.training_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        workspace, recognition = self._workspace, self._workspace.recognition
+        situation, step = workspace.situation, recognition.latest
+        text, role = status_line(situation, step is not None and step.body is not None)
+        self.state.setText(text)
+        self.state.set_role(role)
+        self.rate.setText(f"{self._meter.rate(recognition.n_frames, time.monotonic()):.0f} fps")
+        self.dropped.setText(f"{recognition.dropped} dropped")
+        self.dropped.set_role("warning" if recognition.dropped else "muted")
+        advice = situation.failure or (situation.status.advice if situation.status else "")
+        is_demo = workspace.source_spec == DEMO
+        self.advice.setText(advice or ("Demo: synthetic, not a sensor" if is_demo else ""))
+        activities = workspace.activities + ["Training"] * workspace.training
+        self.activity.setText(f"{activities[0]}…" if activities else "")
+        self._busy.setVisible(bool(activities))

@@ -1,0 +1,89 @@
+"""The tabs, the menus and the Armed switch."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib.metadata import version
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QTabBar, QWidget
+
+from kinegest_app.gui.bindings.switch import ArmedSwitch
+from kinegest_app.gui.icons import app_icon
+from kinegest_app.gui.shell.profile_menu import ProfileMenu
+from kinegest_app.gui.shell.source_menu import SourceMenu
+from kinegest_app.gui.theme import THEMES, apply_theme
+from kinegest_app.gui.widgets.controls import add_choice, menu_button, show_message
+from kinegest_app.gui.workspace import Workspace
+
+SHORTCUTS = """\
+Ctrl+1 to Ctrl+5\tGo to a page
+Ctrl+T\t\tTeach a gesture
+Ctrl+O\t\tReplay a recording
+Ctrl+R\t\tRecord a session, or stop
+Ctrl+P\t\tPause or play a replay
+Ctrl+Z\t\tUndo a change to the gestures
+Ctrl+Shift+A\tArm or disarm
+F11\t\tFull screen
+Ctrl+Q\t\tQuit"""
+
+
+class TopBar(QFrame):
+    def __init__(self, workspace: Workspace, titles: Sequence[str], window: QWidget) -> None:
+        super().__init__(window)
+        self.setProperty("role", "bar")
+        self._workspace = workspace
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        for title in titles:
+            self.tabs.addTab(title)
+        self.source_menu = SourceMenu(workspace, self)
+        self.profile_menu = ProfileMenu(workspace, self)
+        self.more = menu_button("☰", self._fill_more, "normal")
+        self.more.setAccessibleName("More")
+        self.more.setToolTip("Theme, full screen and shortcuts")
+        workspace.armed_switch = ArmedSwitch(workspace)
+        logo = QLabel(pixmap=app_icon().pixmap(26))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(14, 0, 12, 0)
+        layout.setSpacing(8)
+        layout.addWidget(logo)
+        layout.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignBottom)
+        layout.addStretch()
+        for widget in (self.source_menu.button, self.profile_menu.button, workspace.armed_switch):
+            layout.addWidget(widget)
+        layout.addWidget(self.more)
+        self.add_shortcut("Ctrl+T", workspace.teach)
+        self.add_shortcut("Ctrl+O", self.source_menu.ask_recording)
+        self.add_shortcut("Ctrl+Z", self.profile_menu.undo)
+        self.add_shortcut("F11", self._toggle_full_screen)
+        self.add_shortcut("F1", self._show_shortcuts)
+        self.add_shortcut("Ctrl+Q", window.close)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_chosen_theme)
+
+    def add_shortcut(self, keys: str, action: Callable[[], object]) -> None:
+        QShortcut(QKeySequence(keys), self).activated.connect(lambda: action())
+
+    def _fill_more(self, menu: QMenu) -> None:
+        chosen = self._workspace.preferences.get("theme", "system")
+        for theme in THEMES:
+            pick = partial(self._choose_theme, theme)
+            add_choice(menu, f"{theme.capitalize()} theme", pick, theme == chosen)
+        menu.addSeparator()
+        add_choice(menu, "Full screen", self._toggle_full_screen, self.window().isFullScreen())
+        add_choice(menu, "Keyboard shortcuts", self._show_shortcuts)
+        menu.addSeparator()
+        menu.addAction(f"Kinegest {version('kinegest')}").setEnabled(False)
+        add_choice(menu, "Quit", self.window().close)
+
+    def _choose_theme(self, theme: str) -> None:
+        self._workspace.preferences.set("theme", theme)
+        self._apply_chosen_theme()
+
+    def _apply_chosen_theme(self) -> None:
+        apply_theme(self._workspace.preferences.get("theme", "system"))
+
+    def _toggle_full_screen(self) -> None:
+        self.window().setWindowState(self.window().windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _show_shortcuts(self) -> None:
+        show_message(self, "Keyboard shortcuts", SHORTCUTS)
