@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,13 +15,13 @@ from kinegest.classifiers.registry import CLASSIFIERS, DEFAULT_CLASSIFIER
 from kinegest.evaluation.splits import Method, Plan
 from kinegest_app.cli import evaluate_output as output
 from kinegest_app.cli.options import set_option
-from kinegest_app.cli.output import json_option
+from kinegest_app.cli.output import announce_preparation, json_option, warn
 
 if TYPE_CHECKING:
     from kinegest.gesture import Gesture
 
 _PATH = click.Path(path_type=Path)
-_SPLIT_OPTIONS = ("split", "takes", "rounds", "folds", "search", "curve", "rules", "jobs")
+_SPLIT_OPTIONS = ("split", "takes", "rounds", "folds", "curve", "rules", "jobs")
 
 
 def _parse_search(
@@ -103,6 +104,7 @@ def command(
     _check_usage(paths, names, session, prompts, report)
     entrants = entrants_of(names, options, search)
     people = [_read(path) for path in paths]
+    announce_preparation()
     if session:
         stream, shown = read_recording(session).take(), read_prompts(prompts) if prompts else []
         with _progress_bar() as progress:
@@ -167,14 +169,15 @@ def _read(path: Path) -> Sequence[Gesture]:
     from kinegest.gesture import Gesture
     from kinegest.profile import Profile, is_profile
 
-    if is_profile(path):
-        return Profile(path).snapshot().gestures
-    return [Gesture(name, tuple(takes)) for name, takes in read_takes(path).items()]
+    if not is_profile(path):
+        return [Gesture(name, tuple(takes)) for name, takes in read_takes(path).items()]
+    with Profile(path) as profile:
+        for warning in profile.warnings:
+            warn(warning)
+        return profile.snapshot().gestures
 
 
 def _pooled(people: Sequence[Sequence[Gesture]]) -> list[Gesture]:
-    from dataclasses import replace
-
     pooled: dict[str, Gesture] = {}
     for gesture in (gesture for person in people for gesture in person):
         earlier = pooled[gesture.name].takes if gesture.name in pooled else ()

@@ -20,8 +20,8 @@ MISTAKES_SHOWN = 8
 def print_comparison(comparison: Comparison, with_rules: bool, as_json: bool) -> None:
     from kinegest.evaluation.rules import rules_of
 
-    if comparison.untested:
-        warn(f"taught but not tested, for want of takes: {', '.join(comparison.untested)}.")
+    if comparison.caution:
+        warn(comparison.caution)
     if not as_json:
         _print_tables(comparison)
     for result in comparison.results:
@@ -35,8 +35,8 @@ def print_comparison(comparison: Comparison, with_rules: bool, as_json: bool) ->
 def print_live(comparison: LiveComparison, as_json: bool) -> None:
     from kinegest.evaluation.tables import live_table
 
-    if comparison.untaught:
-        warn(f"prompted but not taught, so nothing should fire: {', '.join(comparison.untaught)}.")
+    if comparison.caution:
+        warn(comparison.caution)
     if not as_json:
         click.echo(comparison.summary)
         print_table(*live_table(comparison))

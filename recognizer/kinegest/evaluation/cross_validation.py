@@ -2,16 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from kinegest.evaluation.splits import Method, Plan
+from kinegest.evaluation.splits import Method, Plan, can_be_tested
 from kinegest.evaluation.take_set import TakeSet
 from kinegest.evaluation.trials import Entrant, accuracy, run_trial
 from kinegest.gesture import Gesture
-
-
-def can_be_tested(gestures: Sequence[Gesture]) -> bool:
-    """Whether there are two movements to tell apart, and a take to spare."""
-    counts = [len(each.takes) for each in gestures if each.takes and not each.settings.pose]
-    return len(counts) >= 2 and max(counts) >= 2
 
 
 def cross_validated_accuracy(

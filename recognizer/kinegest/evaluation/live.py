@@ -4,9 +4,12 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from statistics import median
 
+import numpy as np
+
 from kinegest.errors import KinegestError
 from kinegest.evaluation.prompts import Prompt
-from kinegest.evaluation.trials import Entrant
+from kinegest.evaluation.take_set import TakeSet
+from kinegest.evaluation.trials import Entrant, best_choice
 from kinegest.events import Detection
 from kinegest.gesture import Gesture
 from kinegest.model import Model, train
@@ -80,6 +83,7 @@ def score_session(model: Model, session: Take, prompts: Sequence[Prompt]) -> Liv
             f"{len(prompts) - len(shown)} of {len(prompts)} prompts lie outside the session, which "
             f"runs from {first_s:.1f} to {last_s:.1f} s. Give its own prompts, in seconds."
         )
+    model.check_joints(session.joints)
     return score_detections(model.spot(session), prompts, model.labels, last_s - first_s)
 
 
@@ -89,6 +93,11 @@ class LiveComparison:
 
     scores: tuple[tuple[Entrant, LiveScore], ...]
     untaught: tuple[str, ...]
+
+    @property
+    def caution(self) -> str:
+        names = ", ".join(self.untaught)
+        return names and f"Prompted but not taught, so nothing should fire: {names}."
 
     @property
     def summary(self) -> str:
@@ -108,12 +117,14 @@ def compare_live(
     seed: int = 0,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> LiveComparison:
-    """Train each entrant on all the takes, and score it on the session."""
+    """Train each entrant on all the takes, and score it on the session, which no search sees."""
     scores: list[tuple[Entrant, LiveScore]] = []
     for entrant in entrants:
-        if entrant.search:
-            raise KinegestError("A session cannot judge a search. Search the takes alone first.")
         progress(len(scores), len(entrants))
+        if entrant.search:
+            take_set = TakeSet.of_gestures(gestures)
+            choice = best_choice(take_set, entrant, np.arange(len(take_set.takes)), seed)
+            entrant = Entrant(entrant.classifier, {**entrant.options, **choice})
         model = train(
             gestures,
             classifier=entrant.classifier,

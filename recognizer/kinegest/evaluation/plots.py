@@ -69,8 +69,8 @@ def confusion_plot(result: Result) -> str:
             for row, column in np.argwhere(shares >= 0.5).tolist():
                 share = shares[row, column]
                 colour = "white" if share > 55 else "black"
-                font = {"color": colour, "fontsize": min(9, 220 / len(names)), "in_layout": False}
-                axes.text(column, row, f"{share:.0f}", ha="center", va="center", **font)
+                font = {"color": colour, "size": min(9, 220 / len(names))}
+                axes.text(column, row, f"{share:.0f}", font, ha="center", va="center")
         return _svg(axes)
 
 

@@ -60,6 +60,12 @@ class Result:
         figure = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
         return f"{'worse' if self.p_value < SIGNIFICANCE else 'no clear gap'} ({figure})"
 
+    @property
+    def best_options(self) -> dict[str, object]:
+        """The options that were set, with those that the search picked most often."""
+        picked = [choice for choice, _ in self.choices()]
+        return {**self.entrant.options, **(picked[0] if picked else {})}
+
     def matrix(self) -> Indices:
         """How often each gesture (row) was named as each (column), over all the splits."""
         counts = np.zeros((len(self.take_set.labels),) * 2, np.intp)
@@ -116,6 +122,12 @@ class Comparison:
         """The gestures that had no take to spare for a test."""
         tests = self.results[0].matrix().sum(axis=1)
         return [name for name, count in zip(self.take_set.labels, tests, strict=True) if not count]
+
+    @property
+    def caution(self) -> str:
+        """What the figures leave out, if anything."""
+        names = ", ".join(self.untested)
+        return names and f"Not tested, for want of takes: {names}."
 
     @property
     def summary(self) -> str:

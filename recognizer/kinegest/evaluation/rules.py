@@ -1,16 +1,16 @@
 """The rules that a decision tree draws from a set of takes."""
 
+import numpy as np
+
 from kinegest.classifiers.registry import make_classifier
 from kinegest.evaluation.results import Result
 
 
 def rules_of(result: Result, seed: int) -> str | None:
     """The rules of a result's classifier, trained on all the takes; None if it has no rules."""
-    picked = next((choice for choice, _ in result.choices()), {})
     entrant, take_set = result.entrant, result.take_set
-    classifier = make_classifier(entrant.classifier, {**entrant.options, **picked}, seed)
+    classifier = make_classifier(entrant.classifier, result.best_options, seed)
     if not hasattr(classifier, "rules"):
         return None
-    labels = [take_set.labels[code] for code in take_set.codes]
-    classifier.fit(take_set.takes, labels)
+    classifier.fit(*take_set.examples(np.arange(len(take_set.takes))))
     return classifier.rules()

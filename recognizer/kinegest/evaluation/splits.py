@@ -1,5 +1,6 @@
 """Seeded, stratified ways to part takes into those that teach and those that test."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinegest.errors import KinegestError
+from kinegest.gesture import Gesture
 from kinegest.limits import MAX_ROUNDS
 
 Indices = NDArray[np.intp]
@@ -127,6 +129,12 @@ class Plan:
             f"No gesture has more than {most} takes, so training on {self.takes} leaves none to "
             f"test. Train on {most - 1} or fewer."
         )
+
+
+def can_be_tested(gestures: Sequence[Gesture]) -> bool:
+    """Whether there are two movements to tell apart, and a take to spare."""
+    counts = [len(each.takes) for each in gestures if each.takes and not each.settings.pose]
+    return len(counts) >= 2 and max(counts) >= 2
 
 
 def _ranks(codes: Indices, rng: np.random.Generator) -> Indices:

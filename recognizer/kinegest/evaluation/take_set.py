@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from kinegest.errors import KinegestError
 from kinegest.evaluation.splits import Indices
-from kinegest.gesture import Gesture
+from kinegest.gesture import Gesture, GestureSettings
 from kinegest.preprocessing.stillness import has_movement, trim_stillness
+from kinegest.preprocessing.variants import variants_of
 from kinegest.skeleton import Take
 
 
@@ -30,6 +31,7 @@ class TakeSet:
     labels: tuple[str, ...]
     codes: Indices
     people: Indices
+    settings: Mapping[str, GestureSettings] = field(default_factory=dict)
 
     @classmethod
     def of_people(cls, *people: Mapping[str, Sequence[Take]]) -> TakeSet:
@@ -57,9 +59,23 @@ class TakeSet:
     @classmethod
     def of_gestures(cls, *people: Sequence[Gesture]) -> TakeSet:
         """The same, from each person's gestures. Poses are left out: no classifier names them."""
-        return cls.of_people(
+        pooled = cls.of_people(
             *({each.name: each.takes for each in own if not each.settings.pose} for own in people)
         )
+        return replace(
+            pooled, settings={each.name: each.settings for own in people for each in own}
+        )
+
+    def examples(self, indices: Indices) -> tuple[list[Take], list[str]]:
+        """What a model would learn from these takes: they and their variants, with labels."""
+        takes, labels = [], []
+        for index in indices:
+            label = self.labels[self.codes[index]]
+            settings = self.settings.get(label, GestureSettings())
+            for side in variants_of([self.takes[index]], settings):
+                takes += side
+                labels += [label] * len(side)
+        return takes, labels
 
     def pick(self, indices: Indices) -> list[Take]:
         return [self.takes[index] for index in indices]

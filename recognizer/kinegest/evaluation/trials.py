@@ -97,12 +97,12 @@ def run_trial(take_set: TakeSet, entrant: Entrant, split: Split, seed: int) -> T
     choices = entrant.choices()
     classifier = make_classifier(entrant.classifier, entrant.options, seed)
     began_s = time.perf_counter()
-    choice = choices[0] if len(choices) == 1 else _search(take_set, entrant, split.train, seed)
+    choice = choices[0] if len(choices) == 1 else best_choice(take_set, entrant, split.train, seed)
     if choice:
         classifier = make_classifier(entrant.classifier, {**entrant.options, **choice}, seed)
-    labels = np.array(take_set.labels)
-    classifier.fit(take_set.pick(split.train), labels[take_set.codes[split.train]].tolist())
-    guesses = np.searchsorted(labels, classifier.predict(take_set.pick(split.test)))
+    classifier.fit(*take_set.examples(split.train))
+    names = classifier.predict(take_set.pick(split.test))
+    guesses = np.array([take_set.labels.index(name) for name in names])
     return Trial(split, take_set.codes[split.test], guesses, choice, time.perf_counter() - began_s)
 
 
@@ -111,7 +111,9 @@ def accuracy(trials: Sequence[Trial]) -> float:
     return 100 * float(np.concatenate([trial.hits for trial in trials]).mean())
 
 
-def _search(take_set: TakeSet, entrant: Entrant, train: Indices, seed: int) -> dict[str, object]:
+def best_choice(
+    take_set: TakeSet, entrant: Entrant, train: Indices, seed: int
+) -> dict[str, object]:
     """The first of the best choices, judged on the training takes alone."""
     codes = take_set.codes[train]
     if np.bincount(codes).max() < 2:

@@ -20,6 +20,10 @@ from kinegest.skeleton import Floats
 PURITY_CONFIDENCE = 0.9
 OUTSIDER_HANDICAP = 1.3
 """An answer from another cluster names a take only if it is this many times nearer."""
+DOUBTFUL = 0.35
+"""Past this doubt, a take is less than about twice as near to its own answer as to another."""
+UNLIKE = 1.7
+"""A take this far from every answer is no gesture. Unrelated shapes lie 2 to 4 apart."""
 SETTLED_AFTER = 5
 """So many answers in a row that were foreseen suggest that more would change little."""
 
@@ -44,6 +48,19 @@ class Group:
     members: tuple[int, ...]
     n_answers: int
     doubt: float
+
+    @property
+    def doubtful(self) -> bool:
+        return self.doubt > DOUBTFUL
+
+    @property
+    def evidence(self) -> str:
+        """Why the group has its label, in plain words."""
+        count = self.n_answers
+        if count == len(self.members):
+            return "you answered"
+        source = f"from {count} answer{'s' * (count > 1)}" if count else "guessed"
+        return f"{source}; worth a look" if self.doubtful else source
 
     @property
     def purity_bound(self) -> float:
@@ -78,7 +95,7 @@ class Labeller:
         """The state once the user has said which gesture a take shows, or None for none."""
         if label is not None:
             check_name(label)
-        streak = self.streak + 1 if self.answers and self.labels[take] == label else 0
+        streak = self.streak + 1 if self._foresees(take, label) else 0
         return replace(self, answers={**self.answers, take: label}, streak=streak)
 
     def skip(self, take: int) -> "Labeller":
@@ -119,6 +136,11 @@ class Labeller:
         worth[[*self.answers, *self.skipped]] = -1
         return int(worth.argmax()) if worth.max() >= 0 else None
 
+    def _foresees(self, take: int, label: str | None) -> bool:
+        """Whether the take already had this label, and not merely for want of a near answer."""
+        to_answer = self.distances[take, list(self.answers)].min(initial=np.inf)
+        return bool(to_answer <= UNLIKE) and self.labels[take] == label
+
     def _spread(self, cluster: Indices) -> Iterator[Group]:
         """Give a cluster the label of its answers, and split it where they disagree."""
         if not self.answers:
@@ -130,14 +152,16 @@ class Labeller:
         nearest = (distances * np.where(np.isin(asked, cluster), 1, OUTSIDER_HANDICAP)).argmin(
             axis=1
         )
+        spread = names[nearest]
+        spread[distances.min(axis=1) > UNLIKE] = None
         labels = [
             self.answers.get(take, name)
-            for take, name in zip(cluster.tolist(), names[nearest], strict=True)
+            for take, name in zip(cluster.tolist(), spread, strict=True)
         ]
         for label in dict.fromkeys(labels):
             rows = np.array([each == label for each in labels])
-            own = distances[rows][:, names == label].min(axis=1)
-            other = distances[rows][:, names != label].min(axis=1, initial=self.distances.max())
+            own = distances[rows][:, names == label].min(axis=1, initial=UNLIKE)
+            other = distances[rows][:, names != label].min(axis=1, initial=UNLIKE)
             doubts = own / np.maximum(own + other, 1e-12)
             members = cluster[rows][np.argsort(-doubts, kind="stable")]
             n_answers = int(np.isin(members, asked).sum())

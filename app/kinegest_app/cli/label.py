@@ -1,0 +1,55 @@
+"""`kinegest label`: label many takes from a few answers."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from kinegest.errors import FileError
+from kinegest_app.cli.output import announce_preparation
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("paths", metavar="SESSION_OR_FOLDER...", nargs=-1, required=True, type=_PATH)
+@click.option("--out", type=_PATH, help="Write LABEL/*.csv into this new folder instead.")
+@click.option("--profile", "folder", type=_PATH, help="The profile to add to, if not the usual.")
+@click.option("--questions", type=click.IntRange(min=1), help="Stop asking after so many answers.")
+def command(
+    paths: tuple[Path, ...], out: Path | None, folder: Path | None, questions: int | None
+) -> None:
+    """Label many takes from a few answers, and add them to a profile.
+
+    A file is a session, which is cut at its pauses. A folder holds takes that are already cut.
+    """
+    from kinegest.formats import write_takes
+    from kinegest.labelling.interview import Interview
+    from kinegest.labelling.movements import read_movements
+    from kinegest.profile import Profile, default_folder
+    from kinegest_app.cli.label_dialogue import ask, confirm, go_through
+
+    if out and folder:
+        raise click.UsageError("Give --out or --profile, not both.")
+    # Answers are work: find out that they cannot be kept before asking for any.
+    if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise FileError(f"{out}: already exists. Name a new or empty folder.")
+    announce_preparation()
+    interview = Interview(read_movements(paths))
+    with ExitStack() as stack:
+        if not out:
+            profile = stack.enter_context(Profile(folder or default_folder(), write=True))
+        ask(interview, questions)
+        review = interview.review()
+        if interview.n_answers:
+            go_through(review)
+        takes = review.takes_by_label()
+        place = out or f"the profile {profile.name!r}"
+        confirm(f"Keep {review.summary}, in {place}?")
+        if out:
+            write_takes(out, takes)
+        else:
+            review.add_to(profile)
+    click.echo(f"Kept {review.summary}, in {place}.")

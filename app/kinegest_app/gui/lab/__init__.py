@@ -1,0 +1,1 @@
+"""The lab: comparing classifiers, and labelling many takes from a few answers."""

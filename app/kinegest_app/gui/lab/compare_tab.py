@@ -1,0 +1,164 @@
+"""Comparing classifiers on the open profile."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+
+from kinegest.evaluation.splits import can_be_tested
+from kinegest.profile import Snapshot
+from kinegest_app.gui.lab.experiment import Experiment, Findings, same_gestures, taught_in
+from kinegest_app.gui.lab.findings_view import FindingsView
+from kinegest_app.gui.lab.setup_form import SetupForm
+from kinegest_app.gui.widgets.controls import button
+from kinegest_app.gui.widgets.empty_state import EmptyState
+from kinegest_app.gui.widgets.jobs import Job, JobBar, Progress
+from kinegest_app.gui.widgets.text import PlainLabel
+from kinegest_app.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kinegest.evaluation.live import LiveComparison
+    from kinegest.evaluation.results import Comparison
+
+FORM_WIDTH = 264
+CSV_FILES = "CSV files (*.csv);;All files (*)"
+
+
+class CompareTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._tested: Snapshot | None = None
+        self.job: Job | None = None
+        self.form = SetupForm()
+        self.form.setFixedWidth(FORM_WIDTH)
+        self.run_button = button("Compare", self.compare, "primary")
+        self.session_button = button("Score a session…", self._choose_session)
+        self.session_button.setToolTip("See what fires in a recording, against what was prompted.")
+        self.form.body.addWidget(self.run_button)
+        self.form.body.addWidget(self.session_button)
+        self.form.options.returnPressed.connect(self.run_button.click)
+        self.problem = PlainLabel(role="warning", wrap=True)
+        self.findings = FindingsView(workspace)
+        self.findings.report_wanted.connect(self._choose_report)
+        self.introduction = EmptyState("Which classifier suits your gestures?", "")
+        self.too_few = EmptyState(
+            "Nothing to compare yet",
+            "It takes two movements or more, and a second take of one to test with.",
+            ("Teach a gesture", workspace.teach),
+        )
+        self._bar = JobBar()
+        self._stack = QStackedWidget()
+        for view in (self.too_few, self.introduction, self.findings):
+            self._stack.addWidget(view)
+
+        right = QVBoxLayout()
+        for widget in (self._bar, self.problem):
+            right.addWidget(widget)
+        right.addWidget(self._stack, 1)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 12, 0, 0)
+        layout.setSpacing(16)
+        layout.addWidget(self.form)
+        layout.addLayout(right, 1)
+        workspace.profile_changed.connect(self._refresh)
+        workspace.model_changed.connect(self._refresh)
+        workspace.profile_switched.connect(self._forget)
+        workspace.closing.connect(self._cancel)
+        self._say("")
+        self._refresh()
+
+    def compare(self) -> None:
+        experiment = self.form.experiment(self._taught())
+        self._start(experiment.on_takes, "Comparing…", partial(self._show, experiment))
+
+    def score_session(self, session: Path, prompts: Path | None) -> None:
+        experiment = self.form.experiment(self._taught())
+        work = partial(experiment.on_session, session, prompts)
+        self._start(work, "Scoring the session…", partial(self._show, experiment))
+
+    def save_report(self, comparison: Comparison | LiveComparison, path: Path) -> None:
+        def write(_: Progress) -> None:
+            from kinegest.evaluation.report import write_report
+
+            write_report(path, comparison)
+
+        self._start(write, "Drawing the plots…", lambda _: self._workspace.notify(f"Saved {path}."))
+
+    def _choose_session(self) -> None:
+        session, _ = QFileDialog.getOpenFileName(self, "The recorded session", "", CSV_FILES)
+        if session:
+            title = "Its prompts (cancel if no gesture was made in it)"
+            prompts, _ = QFileDialog.getOpenFileName(
+                self, title, str(Path(session).parent), CSV_FILES
+            )
+            self.score_session(Path(session), Path(prompts) if prompts else None)
+
+    def _choose_report(self, comparison: Comparison | LiveComparison) -> None:
+        path, _ = QFileDialog.getSaveFileName(
+            self, "Save the report", "kinegest-report.html", "Web pages (*.html)"
+        )
+        if path:
+            self.save_report(comparison, Path(path))
+
+    def _start(
+        self, work: Callable[[Progress], object], text: str, then: Callable[[Any], object]
+    ) -> None:
+        if self.job is not None:
+            return
+        self.job = Job(work, self)
+        self.job.succeeded.connect(then)
+        self.job.failed.connect(self._say)
+        self.job.finished.connect(self._end_job)
+        self._bar.watch(self.job, text)
+        self._say("")
+        self.job.start()
+        self._refresh()
+
+    def _end_job(self) -> None:
+        if self.job is not None:
+            self.job.deleteLater()
+        self.job = None
+        self._refresh()
+
+    def _show(self, experiment: Experiment, found: Findings | LiveComparison) -> None:
+        self._tested = experiment.taught
+        self.findings.show_findings(found)
+        self._stack.setCurrentWidget(self.findings)
+
+    def _say(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+    def _taught(self) -> Snapshot:
+        return taught_in(self._workspace.profile, self._workspace.model)
+
+    def _refresh(self) -> None:
+        taught = self._taught()
+        n_takes = sum(len(gesture.takes) for gesture in taught.gestures)
+        testable = can_be_tested(taught.gestures)
+        whose = "the demo's" if self._workspace.using_starter else "your"
+        self.introduction.advice.setText(
+            f"Each one learns from some of {whose} {n_takes} takes and is tested on the rest.\n"
+            "Tick a few, then press Compare."
+        )
+        if self._tested is None:
+            self._stack.setCurrentWidget(self.introduction if testable else self.too_few)
+        self.run_button.setEnabled(testable and self.job is None)
+        self.session_button.setEnabled(bool(n_takes) and self.job is None)
+        self.findings.set_busy(self.job is not None)
+        self.findings.set_stale(bool(self._tested and not same_gestures(self._tested, taught)))
+
+    def _forget(self) -> None:
+        self._cancel()
+        self._say("")
+        self._tested = None
+        self._refresh()
+
+    def _cancel(self) -> None:
+        if self.job is not None:
+            self.job.cancel()

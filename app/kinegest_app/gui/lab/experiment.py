@@ -1,0 +1,100 @@
+"""A comparison as the user set it up in the window. No Qt here, and nothing heavy until it runs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kinegest.classifiers.registry import DEFAULT_CLASSIFIER
+from kinegest.errors import KinegestError
+from kinegest.evaluation.splits import Plan
+from kinegest.profile import Profile, Snapshot
+
+if TYPE_CHECKING:
+    from kinegest.evaluation.live import LiveComparison
+    from kinegest.evaluation.results import Comparison, Result
+    from kinegest.evaluation.trials import Entrant
+    from kinegest.model import Model
+
+Progress = Callable[[int, int], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """A comparison, with the rules of those classifiers that have any."""
+
+    comparison: Comparison
+    rules: Mapping[Result, str | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """`options` is text such as "pca=0.95 k=1,3,5", where several values mean a search."""
+
+    taught: Snapshot
+    classifiers: Sequence[str]
+    options: str
+    plan: Plan
+
+    def on_takes(self, progress: Progress) -> Findings:
+        from kinegest.evaluation.comparison import compare
+        from kinegest.evaluation.rules import rules_of
+        from kinegest.evaluation.take_set import TakeSet
+
+        take_set = TakeSet.of_gestures(self.taught.gestures)
+        # One process, which leaves the other cores to recognition.
+        comparison = compare(
+            take_set, self._entrants(), self.plan, curve=True, jobs=1, progress=progress
+        )
+        rules = {result: rules_of(result, self.plan.seed) for result in comparison.results}
+        return Findings(comparison, rules)
+
+    def on_session(self, session: Path, prompts: Path | None, progress: Progress) -> LiveComparison:
+        from kinegest.evaluation.live import compare_live
+        from kinegest.evaluation.prompts import read_prompts
+        from kinegest.formats import read_recording
+
+        return compare_live(
+            self.taught.gestures,
+            self._entrants(),
+            read_recording(session).take(),
+            read_prompts(prompts) if prompts else [],
+            negatives=self.taught.negatives,
+            sensitivity=self.taught.sensitivity,
+            progress=progress,
+        )
+
+    def _entrants(self) -> list[Entrant]:
+        from kinegest.evaluation.trials import entrants_of
+
+        if not self.classifiers:
+            raise KinegestError("Tick a classifier first.")
+        lists = {}
+        for word in re.sub(r"\s*([=,])\s*", r"\1", self.options).split():
+            name, _, values = word.partition("=")
+            lists[name] = values.split(",")
+            if not name or not all(lists[name]):
+                raise KinegestError(f"Write an option as k=3, or k=1,3,5, not {word[:40]!r}.")
+        return entrants_of(
+            self.classifiers,
+            {name: values[0] for name, values in lists.items() if len(values) == 1},
+            {name: values for name, values in lists.items() if len(values) > 1},
+        )
+
+
+def taught_in(profile: Profile | None, model: Model | None) -> Snapshot:
+    """The profile's gestures, or else those of the fixed or starter model in its place."""
+    snapshot = profile.snapshot() if profile else Snapshot((), (), 1.0, DEFAULT_CLASSIFIER, {})
+    if snapshot.gestures or model is None:
+        return snapshot
+    return Snapshot(model.gestures, model.negatives, model.sensitivity, model.classifier_name, {})
+
+
+def same_gestures(one: Snapshot, other: Snapshot) -> bool:
+    def content(snapshot: Snapshot) -> list[object]:
+        return [(each.name, each.takes, each.settings) for each in snapshot.gestures]
+
+    return content(one) == content(other)

@@ -1,0 +1,158 @@
+"""Labelling in three steps: bring movements, answer a few questions, review."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QMessageBox, QStackedWidget, QVBoxLayout, QWidget
+
+from kinegest.profile import Profile
+from kinegest.skeleton import Take
+from kinegest_app.gui.lab.question_step import QuestionStep
+from kinegest_app.gui.lab.review_step import ReviewStep
+from kinegest_app.gui.lab.source_steps import RecordStep, StartStep
+from kinegest_app.gui.widgets.jobs import Job, JobBar
+from kinegest_app.gui.widgets.text import PlainLabel
+from kinegest_app.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kinegest.labelling.interview import Interview
+    from kinegest.labelling.review import Review
+
+
+class LabelTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._interview: Interview | None = None
+        self.job: Job | None = None
+        self.start = StartStep(workspace)
+        self.record = RecordStep(workspace)
+        self.question = QuestionStep(workspace)
+        self.review = ReviewStep(workspace)
+        self.problem = PlainLabel(role="warning", wrap=True)
+        self.problem.hide()
+        self._bar = JobBar()
+        self.steps = QStackedWidget()
+        for step in (self.start, self.record, self.question, self.review):
+            self.steps.addWidget(step)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 12, 0, 0)
+        layout.addWidget(self._bar)
+        layout.addWidget(self.problem)
+        layout.addWidget(self.steps, 1)
+
+        self.start.record_wanted.connect(self._record)
+        self.start.chosen.connect(self.open)
+        self.record.recorded.connect(self._cut)
+        self.question.replied.connect(self._reply)
+        self.question.review_wanted.connect(self._show_review)
+        self.question.restart_wanted.connect(self._restart_if_sure)
+        self.review.questions_wanted.connect(self._show_question)
+        self.review.accepted.connect(self._add)
+        workspace.closing.connect(self._cancel)
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """Begin with sessions, or with a folder of takes."""
+
+        def read() -> Interview:
+            from kinegest.labelling.interview import Interview
+            from kinegest.labelling.movements import read_movements
+
+            return Interview(read_movements(paths))
+
+        self._find(read)
+
+    def _record(self) -> None:
+        self.problem.hide()
+        self.steps.setCurrentWidget(self.record)
+        self.record.begin()
+
+    def _cut(self, session: Take) -> None:
+        def cut() -> Interview:
+            from kinegest.labelling.interview import Interview
+            from kinegest.labelling.movements import session_movements
+
+            return Interview(session_movements(session, "Your session"))
+
+        self.steps.setCurrentWidget(self.start)
+        self._find(cut)
+
+    def _find(self, work: Callable[[], Interview]) -> None:
+        self.start.setEnabled(False)
+        self._bar.watch(self._run(work), "Finding the movements…")
+
+    def _reply(self, reply: Callable[[Interview], None]) -> None:
+        if (interview := self._interview) is None or self.job is not None:
+            return
+
+        def regroup() -> Interview:
+            reply(interview)
+            return interview
+
+        self._run(regroup)
+
+    def _run(self, work: Callable[[], Interview]) -> Job:
+        self.problem.hide()
+        self.job = Job(lambda _: work(), self)
+        self.job.succeeded.connect(self._take_up)
+        self.job.failed.connect(self._say)
+        self.job.finished.connect(self._end_job)
+        self.job.start()
+        return self.job
+
+    def _take_up(self, interview: Interview) -> None:
+        self._interview = interview
+        self._show_question()
+
+    def _end_job(self) -> None:
+        if self.job is not None:
+            self.job.deleteLater()
+        self.job = None
+        self.start.setEnabled(True)
+        if self.question.isVisible():
+            self.question.picker.setFocus()
+
+    def _say(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.show()
+
+    def _show_question(self) -> None:
+        if self._interview is not None:
+            self.question.show_interview(self._interview)
+            self.steps.setCurrentWidget(self.question)
+
+    def _show_review(self) -> None:
+        if self._interview is not None and self.job is None:
+            self.review.show_review(self._interview.review())
+            self.steps.setCurrentWidget(self.review)
+
+    def _add(self, review: Review) -> None:
+        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        try:
+            added = self._workspace.edit(review.add_to)
+        finally:
+            QApplication.restoreOverrideCursor()
+        if added:
+            undo = ("Undo", lambda: self._workspace.edit(Profile.undo))
+            self._workspace.notify(f"Added {review.summary}.", action=undo)
+            self._restart()
+
+    def _restart_if_sure(self) -> None:
+        if self._interview and self._interview.n_answers:
+            sure = QMessageBox.question(self, "Start over", "Discard the movements and answers?")
+            if sure != QMessageBox.StandardButton.Yes:
+                return
+        self._restart()
+
+    def _restart(self) -> None:
+        self._cancel()
+        self._interview = None
+        self.steps.setCurrentWidget(self.start)
+
+    def _cancel(self) -> None:
+        if self.job is not None:
+            self.job.cancel()

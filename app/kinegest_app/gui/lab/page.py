@@ -1,0 +1,22 @@
+"""The lab's page: a tab for each of its two jobs."""
+
+from PySide6.QtWidgets import QScrollArea, QTabWidget, QVBoxLayout, QWidget
+
+from kinegest_app.gui.lab.compare_tab import CompareTab
+from kinegest_app.gui.lab.label_tab import LabelTab
+from kinegest_app.gui.workspace import Workspace
+
+
+class LabPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.compare = CompareTab(workspace)
+        self.label = LabelTab(workspace)
+        self.tabs = QTabWidget()
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(self.compare)
+        self.tabs.addTab(scroller, "Compare classifiers")
+        self.tabs.addTab(self.label, "Label a session")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(20, 8, 20, 20)
+        layout.addWidget(self.tabs)

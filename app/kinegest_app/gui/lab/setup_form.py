@@ -1,0 +1,84 @@
+"""Choosing the classifiers and how the takes are split."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QSpinBox,
+)
+
+from kinegest.classifiers.registry import CLASSIFIERS
+from kinegest.evaluation.splits import Method, Plan
+from kinegest.limits import MAX_ROUNDS, MAX_TAKES
+from kinegest.profile import Snapshot
+from kinegest_app.gui.lab.experiment import Experiment
+from kinegest_app.gui.widgets.controls import Card, button
+from kinegest_app.gui.widgets.text import PlainLabel, plain_tooltip
+
+FIRST_TICKED = ("cnc", "svm", "dtw", "knn")
+METHODS = {
+    "Random splits": Method.RANDOM,
+    "K-fold": Method.K_FOLD,
+    "Leave one out": Method.LEAVE_ONE_OUT,
+    "Holdout": Method.HOLDOUT,
+}
+OPTIONS_HELP = (
+    "Each option goes to the classifiers that have it.\n"
+    "pca=0.95 sets one. k=1,3,5 searches within the training takes."
+)
+
+
+class SetupForm(Card):
+    def __init__(self) -> None:
+        super().__init__()
+        self.ticks = {name: QCheckBox(name) for name in CLASSIFIERS}
+        self.method = QComboBox()
+        self.method.addItems(list(METHODS))
+        self.takes = QSpinBox(minimum=0, maximum=MAX_TAKES)
+        self.takes.setSpecialValueText("automatic")
+        self.takes.setToolTip("The takes of each gesture to train on. The rest test.")
+        self.rounds = QSpinBox(minimum=1, maximum=MAX_ROUNDS, value=Plan.rounds)
+        self.folds = QSpinBox(minimum=2, maximum=MAX_TAKES, value=Plan.folds)
+        self.options = QLineEdit(placeholderText="pca=0.95 k=1,3")
+        self.options.setToolTip(plain_tooltip(OPTIONS_HELP))
+
+        heading = QHBoxLayout()
+        heading.addWidget(PlainLabel("Classifiers", "heading"), 1)
+        heading.addWidget(button("All", lambda: self._tick_all(True), "flat"))
+        heading.addWidget(button("None", lambda: self._tick_all(False), "flat"))
+        grid = QGridLayout()
+        for place, (name, tick) in enumerate(self.ticks.items()):
+            tick.setChecked(name in FIRST_TICKED)
+            grid.addWidget(tick, *divmod(place, 2))
+        self._form = QFormLayout(labelAlignment=Qt.AlignmentFlag.AlignLeft)
+        self._form.addRow("Test by", self.method)
+        self._form.addRow("Train on", self.takes)
+        self._form.addRow("Rounds", self.rounds)
+        self._form.addRow("Folds", self.folds)
+        self._form.addRow("Options", self.options)
+        self.body.addLayout(heading)
+        self.body.addLayout(grid)
+        self.body.addSpacing(6)
+        self.body.addLayout(self._form)
+        self.body.addStretch()
+        self.takes.valueChanged.connect(lambda n: self.takes.setSuffix(f" take{'s' * (n > 1)}"))
+        self.method.currentTextChanged.connect(self._show_rows)
+        self._show_rows(self.method.currentText())
+
+    def experiment(self, taught: Snapshot) -> Experiment:
+        method = METHODS[self.method.currentText()]
+        plan = Plan(method, self.takes.value() or None, self.rounds.value(), self.folds.value())
+        names = [name for name, tick in self.ticks.items() if tick.isChecked()]
+        return Experiment(taught, names, self.options.text(), plan)
+
+    def _tick_all(self, on: bool) -> None:
+        for tick in self.ticks.values():
+            tick.setChecked(on)
+
+    def _show_rows(self, title: str) -> None:
+        self._form.setRowVisible(self.rounds, METHODS[title] == Method.RANDOM)
+        self._form.setRowVisible(self.folds, METHODS[title] == Method.K_FOLD)

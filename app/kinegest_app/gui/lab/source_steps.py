@@ -1,0 +1,138 @@
+"""Where the movements come from: files, or a free session recorded now."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QVBoxLayout, QWidget
+
+from kinegest_app.gui.lab.free_session import FreeSession
+from kinegest_app.gui.widgets.controls import Card, button
+from kinegest_app.gui.widgets.skeleton_view import SkeletonView
+from kinegest_app.gui.widgets.text import BigLabel, PlainLabel
+from kinegest_app.gui.workspace import Workspace
+
+CLOCK_INTERVAL_MS = 200
+SIDE_WIDTH = 340
+
+
+class StartStep(QWidget):
+    record_wanted = Signal()
+    chosen = Signal(object)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.record_button = button("Record a session", self.record_wanted.emit, "primary")
+        self._read_only = PlainLabel(
+            "This window cannot change a profile, so the labels would have nowhere to go.",
+            "warning",
+        )
+        self._buttons = [
+            self.record_button,
+            button("Open a session…", self._choose_sessions),
+            button("Open a folder of takes…", self._choose_folder),
+        ]
+        title = PlainLabel("Many takes from a few answers", "title")
+        advice = PlainLabel(
+            "Make your gestures in any order, as often as you like, with a pause around each.\n"
+            "Kinegest cuts the session into movements and groups those that are alike.\n"
+            "You name a few, check the rest, and they join your profile.",
+            "muted",
+        )
+        row = QHBoxLayout()
+        row.addStretch()
+        for each in self._buttons:
+            row.addWidget(each)
+        row.addStretch()
+        layout = QVBoxLayout(self)
+        layout.setSpacing(14)
+        layout.addStretch(2)
+        for label in (title, advice, self._read_only):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            layout.addWidget(label)
+        layout.addLayout(row)
+        layout.addStretch(3)
+        workspace.profile_changed.connect(self._refresh)
+        workspace.source_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        read_only = self._workspace.read_only
+        self._read_only.setVisible(read_only)
+        for each in self._buttons:
+            each.setEnabled(not read_only)
+        self.record_button.setEnabled(not read_only and self._workspace.source is not None)
+
+    def _choose_sessions(self) -> None:
+        paths, _ = QFileDialog.getOpenFileNames(
+            self, "Open a session", "", "Recordings (*.csv *.grt *.skeleton);;All files (*)"
+        )
+        if paths:
+            self.chosen.emit([Path(path) for path in paths])
+
+    def _choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Open a folder of takes"):
+            self.chosen.emit([Path(folder)])
+
+
+class RecordStep(QWidget):
+    recorded = Signal(object)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.session: FreeSession | None = None
+        self._timer = QTimer(self, interval=CLOCK_INTERVAL_MS)
+        self._timer.timeout.connect(self._tick)
+        self._clock = BigLabel(role="danger")
+        self.stop_button = button("Stop and label", self._stop, "primary")
+        view = SkeletonView()
+        view.follow(workspace)
+        side = Card()
+        side.setFixedWidth(SIDE_WIDTH)
+        side.body.addWidget(PlainLabel("Recording", "title"))
+        advice = (
+            "Hold still for half a second before and after each gesture. "
+            "The clock runs while you are in view, and no binding fires."
+        )
+        side.body.addWidget(PlainLabel(advice, "muted", wrap=True))
+        side.body.addWidget(self._clock, 1)
+        side.body.addWidget(self.stop_button)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(16)
+        layout.addWidget(view, 1)
+        layout.addWidget(side)
+        workspace.closing.connect(self._release)
+
+    def begin(self) -> None:
+        self.session = FreeSession()
+        self._workspace.set_teaching(True)
+        self._workspace.add_listener(self.session.listen)
+        self._timer.start()
+        self._tick()
+        self.stop_button.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # Another page must not find the bindings held off; a minimised window records on.
+        if not event.spontaneous():
+            self._stop()
+
+    def _tick(self) -> None:
+        if self.session is not None:
+            self._clock.setText("{}:{:02}".format(*divmod(int(self.session.duration_s), 60)))
+            if self.session.full:
+                self._stop()
+
+    def _stop(self) -> None:
+        if session := self._release():
+            self.recorded.emit(session.take())
+
+    def _release(self) -> FreeSession | None:
+        session, self.session = self.session, None
+        if session is not None:
+            self._timer.stop()
+            self._workspace.remove_listener(session.listen)
+            self._workspace.set_teaching(False)
+        return session
