@@ -2,6 +2,8 @@
 # Sourced by `run` from the top of the checkout.
 
 export WINEPREFIX="$rig/prefix" WINEARCH=win64 WINEDEBUG=-all
+# Wine names files in the host's encoding. Windows's own code page stays 1252.
+export LC_ALL=C.UTF-8
 # No Mono or Gecko download, no menu entries on the host, and Python's own C runtime.
 export WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe=;ucrtbase=n,b'
 # Compiled code for Windows stays out of the checkout.

@@ -7,22 +7,25 @@ import pytest
 
 from kinegest.engine import Engine
 from kinegest.formats import read_recording
+from kinegest.model import train
 from kinegest.model_file import load_model
 from kinegest.places import DEMO_SESSION, STARTER_MODEL
 from kinegest.skeleton import Body, Frame
+from kinegest.starter import starter_gestures
 from kinegest.synthetic import Script
 from wine.stand_in import records_of
 
 USER, OTHER = 72057594037928001, 72057594037928002
+TAUGHT = ("swipe_left", "swipe_right", "circle_clockwise", "wave")
 
 
 @pytest.fixture
 def steps(stand_in, source):
-    """Play records through the Kinect source into the starter model."""
+    """Play records through the Kinect source into a model, by default of `TAUGHT`."""
 
-    def play(records):
+    def play(records, model=None):
+        engine = Engine(model or train([g for g in starter_gestures() if g.name in TAUGHT]))
         stand_in.play(records)
-        engine = Engine(load_model(STARTER_MODEL))
         return [engine.step(frame) for frame in stand_in.drain(source)]
 
     return play
@@ -44,7 +47,8 @@ def circling():
 @pytest.mark.parametrize("deliveries", [1, 2], ids=["once", "each frame twice"])
 def test_events_equal_those_of_spot(steps, kinegest, deliveries):
     records = np.repeat(records_of(read_recording(DEMO_SESSION).frames()), deliveries)
-    live = [detection for step in steps(records) for detection in step.detections]
+    taken = steps(records, load_model(STARTER_MODEL))
+    live = [detection for step in taken for detection in step.detections]
     printed = kinegest("spot", STARTER_MODEL, DEMO_SESSION, "--json").stdout
     spotted = [json.loads(line) for line in printed.splitlines()]
     assert [found.label for found in live] == [event["label"] for event in spotted] != []
@@ -56,6 +60,7 @@ def test_events_equal_those_of_spot(steps, kinegest, deliveries):
 def test_a_dropout_across_a_swipe_fires_nothing_and_the_next_gesture_fires(steps):
     script = Script(seed=6).gesture("swipe_left").stand(1).gesture("circle_clockwise").stand(1)
     records = records_of(script.take().frames())
+    assert labels(steps(records)) == ["swipe_left", "circle_clockwise"]
     start, end = (round(30 * seconds) for seconds in script.strokes[0])
     records[["delay_ms", "unplugged"]][end] = 5000, True
     records["ticks"][end:] += 5 * 10**7

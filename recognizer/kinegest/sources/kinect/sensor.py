@@ -99,7 +99,7 @@ class Sensor:
             np.where(joints["state"][:, None] == NOT_TRACKED, np.nan, joints["position"]),
             body.TrackingId,
             (HandState(body.HandLeftState), HandState(body.HandRightState)),
-            frozenset(map(Joint, np.flatnonzero(joints["state"] == INFERRED))),
+            frozenset(map(Joint, np.flatnonzero(joints["state"] == INFERRED).tolist())),
         )
 
     def _unsubscribe(self) -> None:
