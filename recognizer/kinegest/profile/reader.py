@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kinegest.bindings.file import BindingsFile
+from kinegest.bindings.file import BindingsFile, file_stamp
 from kinegest.errors import FileError, KinegestError
 from kinegest.gesture import Gesture, GestureSettings
 from kinegest.profile.manifest import BINDINGS, MANIFEST, Entry, Manifest, read_manifest
@@ -17,8 +17,6 @@ from kinegest.skeleton import Take
 
 if TYPE_CHECKING:
     from kinegest.model import Model
-
-Stamp = tuple[int, int, int] | None
 
 
 class ProfileReader:
@@ -145,14 +143,5 @@ class ProfileReader:
     def _entry(self, name: str) -> Entry:
         return self._manifest.gestures[self._place(name)]
 
-    def _read_stamps(self) -> list[Stamp]:
-        allowed = BindingsFile(self.bindings_path).allowed_path
-        return [_stamp(path) for path in (self.folder / MANIFEST, self.bindings_path, allowed)]
-
-
-def _stamp(path: Path) -> Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    def _read_stamps(self) -> object:
+        return file_stamp(self.folder / MANIFEST), BindingsFile(self.bindings_path).stamp()

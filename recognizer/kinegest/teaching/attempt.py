@@ -1,6 +1,5 @@
 """One try at a take: from the signal to go until the gesture is over, or cannot be used."""
 
-
 import numpy as np
 
 from kinegest.skeleton import Joint, Take
@@ -40,8 +39,11 @@ def judge_movement(seen: Take, go_s: float) -> Verdict:
         return None
     if not bursts:
         return Problem.NO_MOVEMENT if now_s - go_s > START_WITHIN_S else None
-    wait_s = _UNFINISHED_S if looks_unfinished(motion, bursts) else _ENDING_S
-    if now_s - motion.clock[bursts[-1].last] < wait_s:
+    stopped_s = motion.clock[bursts[-1].last]
+    over_s = stopped_s + _ENDING_S
+    if looks_unfinished(motion, bursts):
+        over_s = max(stopped_s + _UNFINISHED_S, go_s + START_WITHIN_S)
+    if now_s < over_s:
         return Problem.ENDLESS if now_s - go_s > MAX_GESTURE_S else None
     if walked_m(motion) > WALKED_M:
         return Problem.WALKED

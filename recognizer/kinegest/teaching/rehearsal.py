@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
+from dataclasses import dataclass
 
-from kinegest.model import Model
+from kinegest.profile import Snapshot
 from kinegest.skeleton import Body, Take
 
 REHEARSAL_S = 30.0
@@ -42,9 +43,22 @@ class Rehearsal:
         return Take.of_bodies(self._moments)
 
 
-def false_alarms(model: Model, ordinary: Take) -> dict[str, list[Take]]:
+@dataclass(frozen=True)
+class Review:
+    """For each gesture, the stretches of a rehearsal that fired it before, and that still do."""
+
+    fired: dict[str, list[Take]]
+    still_fired: dict[str, list[Take]]
+
+
+def review(before: Snapshot, after: Snapshot, ordinary: Take) -> Review:
+    """What a rehearsal changed, given the profile without it and with it."""
+    return Review(false_alarms(before, ordinary), false_alarms(after, ordinary))
+
+
+def false_alarms(snapshot: Snapshot, ordinary: Take) -> dict[str, list[Take]]:
     """For each gesture that fires in ordinary movement, the stretches on which it does."""
     stretches = defaultdict(list)
-    for detection in model.spot(ordinary):
+    for detection in snapshot.train().spot(ordinary) if snapshot.gestures else ():
         stretches[detection.label].append(ordinary.between(detection.start, detection.end))
     return dict(stretches)

@@ -1,0 +1,1 @@
+"""The page on which taught gestures are looked at, changed and deleted."""

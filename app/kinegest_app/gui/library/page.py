@@ -1,0 +1,127 @@
+"""The library page: the gestures, the takes of the selected one, and its settings."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
+
+from kinegest.gesture import Gesture
+from kinegest.profile.catalogue import add_starter_gestures
+from kinegest_app.gui.library.fields import counted
+from kinegest_app.gui.library.pictures import Picture, PictureList
+from kinegest_app.gui.library.recognition_panel import RecognitionPanel
+from kinegest_app.gui.library.selection import Selection
+from kinegest_app.gui.library.settings_panel import SettingsPanel
+from kinegest_app.gui.library.take_panel import ORDINARY, TakePanel
+from kinegest_app.gui.widgets.controls import Card, button
+from kinegest_app.gui.widgets.empty_state import EmptyState
+from kinegest_app.gui.widgets.text import PlainLabel, plain_tooltip
+from kinegest_app.gui.workspace import Workspace
+
+LIST_PX, SIDE_PX = 260, 250
+
+
+class LibraryPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.selection = selection = Selection(workspace, self)
+        self.gestures = PictureList(48)
+        self.takes = TakePanel(selection)
+        self.settings = SettingsPanel(selection)
+        self.recognition = RecognitionPanel(selection)
+        self.undo = button("Undo", selection.undo, "flat")
+        self.teach = button("Teach a gesture", workspace.teach, "primary")
+        self.starter = button(
+            "Use the starter gestures", partial(selection.edit, add_starter_gestures)
+        )
+        self.empty = EmptyState("No gestures yet", "Teach one: it takes about twenty seconds.")
+        self._details = self._details_of_selection()
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._details)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(20, 20, 20, 20)
+        row.setSpacing(14)
+        row.addWidget(self._list_card())
+        row.addWidget(self._stack, 1)
+        self._add_shortcuts()
+        self.gestures.currentRowChanged.connect(selection.select)
+        selection.changed.connect(self._refresh)
+        workspace.profile_changed.connect(selection.follow_profile)
+        workspace.model_changed.connect(selection.follow_profile)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        selection, profile = self.selection, self._workspace.profile
+        pictures = [self._picture(gesture) for gesture in selection.gestures]
+        if selection.negatives:
+            count = counted(len(selection.negatives), "recording")
+            pictures.append(Picture(selection.negatives[0], f"{ORDINARY}\n{count}"))
+        self.gestures.show_pictures(pictures, selection.row)
+        change = None if profile is None else profile.undo_description
+        self.undo.setEnabled(change is not None)
+        self.undo.setToolTip(plain_tooltip(f"Undo: {change} (Ctrl+Z)") if change else "")
+        self.teach.setEnabled(not self._workspace.read_only)
+        self.starter.setVisible(not selection.gestures and not self._workspace.read_only)
+        self._stack.setCurrentWidget(self._details if pictures else self.empty)
+        if pictures:
+            for panel in (self.takes, self.settings, self.recognition):
+                panel.refresh()
+
+    def _picture(self, gesture: Gesture) -> Picture:
+        facts = [counted(len(gesture.takes), "take") if gesture.takes else "▲ takes damaged"]
+        facts += ["pose"] if gesture.settings.pose else []
+        facts += [] if self.selection.is_on(gesture) else ["switched off"]
+        name = " ".join(gesture.name.split())
+        return Picture(next(iter(gesture.takes), None), f"{name}\n{' · '.join(facts)}")
+
+    def _list_card(self) -> Card:
+        self.gestures.setAccessibleName("Gestures")
+        self.gestures.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        top = QHBoxLayout()
+        top.setContentsMargins(4, 0, 0, 0)
+        top.addWidget(PlainLabel("Gestures", "heading"), 1)
+        top.addWidget(self.undo)
+        card = Card()
+        card.setFixedWidth(LIST_PX)
+        card.body.setContentsMargins(10, 10, 10, 10)
+        card.body.addLayout(top)
+        card.body.addWidget(self.gestures, 1)
+        card.body.addWidget(self.starter)
+        card.body.addWidget(self.teach)
+        return card
+
+    def _details_of_selection(self) -> QWidget:
+        side, details = QWidget(), QWidget()
+        column = QVBoxLayout(side)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(14)
+        column.addWidget(self.settings)
+        column.addWidget(self.recognition)
+        column.addStretch()
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFixedWidth(SIDE_PX)
+        scroller.setWidget(side)
+        row = QHBoxLayout(details)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(14)
+        row.addWidget(self.takes, 1)
+        row.addWidget(scroller)
+        return details
+
+    def _add_shortcuts(self) -> None:
+        for key, focus, control in (
+            (Qt.Key.Key_F2, self.gestures, self.takes.rename),
+            (Qt.Key.Key_Delete, self.gestures, self.takes.delete_gesture),
+            (Qt.Key.Key_Delete, self.takes.takes, self.takes.delete_take),
+        ):
+            shortcut = QShortcut(QKeySequence(key), focus)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+            shortcut.activated.connect(control.click)

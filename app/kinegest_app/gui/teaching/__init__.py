@@ -1,0 +1,1 @@
+"""The page on which gestures are taught and rehearsed."""

@@ -1,0 +1,244 @@
+"""What happens on the teaching page, and in which order. The panels only show it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from kinegest.events import Detection, Refusal
+from kinegest.gesture import Gesture
+from kinegest.profile import Profile, Snapshot
+from kinegest.skeleton import Take
+from kinegest.teaching.cue import Cue, Phase
+from kinegest.teaching.rehearsal import REHEARSAL_S, Rehearsal, Review, review
+from kinegest_app.gui.teaching.feeds import (
+    Feed,
+    LessonFeed,
+    LessonNews,
+    News,
+    RehearsalFeed,
+    RehearsalNews,
+)
+from kinegest_app.gui.widgets.jobs import Job
+from kinegest_app.gui.widgets.sound import Sound, play
+from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state.notices import Level
+from kinegest_app.state.sightings import Sighting
+
+if TYPE_CHECKING:
+    from kinegest.teaching.clashes import Clash
+    from kinegest.teaching.lesson import Lesson
+
+WAY_BACK_S = 2.0
+SOUNDS = {
+    Phase.COUNTING: Sound.TICK,
+    Phase.GO: Sound.GO,
+    Phase.KEPT: Sound.DONE,
+    Phase.AGAIN: Sound.PROBLEM,
+}
+
+
+class Stage(Enum):
+    SETUP = auto()
+    LESSON = auto()
+    TRIAL = auto()
+    REHEARSAL = auto()
+    REVIEW = auto()
+
+
+class Coach(QObject):
+    """Lives on the GUI thread. An attribute that is None is still being worked out.
+
+    Attributes
+    ----------
+    subject : Gesture
+        The gesture being taught, with the takes that it had before.
+    lesson, rehearsal
+        The latest news of each.
+    tried : Detection or Refusal or None
+        What the person's latest movement gave, in the trial.
+    """
+
+    changed = Signal()
+    _told = Signal(object, object)
+
+    subject: Gesture
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.workspace = workspace
+        self.stage = Stage.SETUP
+        self.lesson: LessonNews | None = None
+        self.clashes: list[Clash] | None = None
+        self.tried: Detection | Refusal | None = None
+        self.n_recognised = 0
+        self.rehearsal = RehearsalNews(0)
+        self.review: Review | None = None
+        self._feed: Feed | None = None
+        self._job: Job | None = None
+        self._told.connect(self._hear, Qt.ConnectionType.QueuedConnection)
+        workspace.sighted.connect(self._note_sighting)
+        workspace.training_changed.connect(self._note_training)
+        workspace.profile_changed.connect(self._note_edit)
+        workspace.profile_switched.connect(self.stop)
+        workspace.closing.connect(self.stop)
+
+    def teach(self, subject: Gesture, n_takes: int) -> None:
+        self.subject, self.lesson = subject, None
+        self._enter(Stage.LESSON)
+        self._work(partial(_prepared_lesson, subject, n_takes), self._begin_lesson)
+
+    def finish_lesson(self) -> None:
+        """Keep the takes so far, and invite the person to try the gesture."""
+        assert self.lesson is not None
+        self._keep(self.subject, self.lesson.takes)
+
+    def rehearse(self) -> None:
+        self.rehearsal = RehearsalNews(round(REHEARSAL_S), in_view=False)
+        self._enter(Stage.REHEARSAL)
+        self._listen(RehearsalFeed(Rehearsal(), self._told.emit))
+
+    def discard(self) -> None:
+        if self.workspace.edit(Profile.undo):
+            self.stop()
+
+    def stop(self) -> None:
+        self._enter(Stage.SETUP)
+
+    def note_attention(self, window_in_front: bool) -> None:
+        """Someone who has finished and turned to another program wants their gestures to fire."""
+        if self.stage in (Stage.TRIAL, Stage.REVIEW):
+            self.workspace.set_teaching(window_in_front)
+
+    def _enter(self, stage: Stage) -> None:
+        if self._feed is not None:
+            self.workspace.remove_listener(self._feed)
+        if self._job is not None:
+            self._job.cancel()
+        self.stage, self._feed, self._job = stage, None, None
+        self.workspace.set_teaching(stage is not Stage.SETUP)
+        self.changed.emit()
+
+    def _work(self, work: Callable[[], object], then: Callable[[Any], object]) -> None:
+        self._job = job = Job(lambda _: work(), self)
+        job.succeeded.connect(then)
+        job.failed.connect(self._give_up)
+        job.start()
+
+    def _give_up(self, fault: str) -> None:
+        self.workspace.notify(fault, Level.ERROR)
+        self.stop()
+
+    def _begin_lesson(self, lesson: Lesson) -> None:
+        self.lesson = LessonNews(lesson.cue)
+        self._listen(LessonFeed(lesson, self._told.emit))
+        self.changed.emit()
+
+    def _listen(self, feed: Feed) -> None:
+        self._feed = feed
+        self.workspace.add_listener(feed)
+
+    def _hear(self, feed: Feed, news: News) -> None:
+        if feed is not self._feed:
+            return
+        if isinstance(news, LessonNews):
+            self.lesson = news
+            self._follow_cue(news.cue)
+        else:
+            self.rehearsal = news
+            if news.take is not None:
+                self._keep_rehearsal(news.take)
+        self.changed.emit()
+
+    def _follow_cue(self, cue: Cue) -> None:
+        if cue.phase in SOUNDS:
+            play(SOUNDS[cue.phase])
+        elif cue.phase is Phase.OVER and cue.n_kept:
+            play(Sound.DONE)
+            self.finish_lesson()
+        elif cue.phase is Phase.OVER:
+            play(Sound.PROBLEM)
+            self.workspace.notify(f"No take was recorded. {cue.problem}", Level.WARNING)
+            self.stop()
+
+    def _keep(self, subject: Gesture, takes: tuple[Take, ...]) -> None:
+        self.stop()
+        if not self.workspace.edit(partial(_add, subject, takes)):
+            retry = ("Save again", partial(self._keep, subject, takes))
+            self.workspace.notify("The takes are not saved yet.", Level.ERROR, retry)
+            return
+        self.subject, self.clashes, self.tried, self.n_recognised = subject, None, None, 0
+        self._enter(Stage.TRIAL)
+
+    def _keep_rehearsal(self, take: Take) -> None:
+        before = self._snapshot()
+        play(Sound.DONE)
+        self.stop()
+        if self.workspace.edit(lambda profile: profile.add_negative(take)):
+            self.review = None
+            self._enter(Stage.REVIEW)
+            self._work(partial(review, before, self._snapshot(), take), self._show_review)
+
+    def _show_review(self, found: Review) -> None:
+        self.review = found
+        self.changed.emit()
+
+    def _note_training(self) -> None:
+        # The check waits its turn, so that the gesture is live as early as it can be.
+        if self.stage is Stage.TRIAL and not self.workspace.training and self._job is None:
+            self._work(partial(_clashes, self._snapshot(), self.subject.name), self._show_clashes)
+        self.changed.emit()
+
+    def _show_clashes(self, clashes: list[Clash]) -> None:
+        self.clashes = clashes
+        if clashes:
+            play(Sound.PROBLEM)
+        self.changed.emit()
+
+    def _note_sighting(self, sighting: Sighting) -> None:
+        if self.stage is not Stage.TRIAL or self.workspace.training:
+            return
+        is_subject = sighting.event.label == self.subject.name
+        if sighting.fired and is_subject:
+            self.n_recognised += 1
+            play(Sound.FIRED)
+        elif not sighting.fired and (not is_subject or self._just_fired(sighting.event.time)):
+            return
+        self.tried = sighting.event
+        self.changed.emit()
+
+    def _just_fired(self, time: float) -> bool:
+        """The hand's way back after a success is not worth reporting as a near miss."""
+        return isinstance(self.tried, Detection) and 0 <= time - self.tried.time < WAY_BACK_S
+
+    def _note_edit(self) -> None:
+        # Ending here is what lets `discard` be sure which change it undoes.
+        if self.stage in (Stage.TRIAL, Stage.REVIEW):
+            self.stop()
+
+    def _snapshot(self) -> Snapshot:
+        assert self.workspace.profile is not None
+        return self.workspace.profile.snapshot()
+
+
+def _add(subject: Gesture, takes: tuple[Take, ...], profile: Profile) -> None:
+    with profile.one_change(f"teach {subject.name!r}"):
+        profile.add_takes(subject.name, takes, subject.settings)
+        profile.switch(subject.name, True)
+
+
+def _prepared_lesson(subject: Gesture, n_takes: int) -> Lesson:
+    from kinegest.teaching.lesson import Lesson, warm_up
+
+    warm_up()
+    return Lesson(n_takes, pose=subject.settings.pose, taught=subject.takes)
+
+
+def _clashes(snapshot: Snapshot, name: str) -> list[Clash]:
+    from kinegest.teaching.clashes import find_clashes
+
+    return find_clashes(snapshot, name)

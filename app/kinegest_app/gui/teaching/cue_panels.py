@@ -1,0 +1,88 @@
+"""The lesson and the rehearsal, in words large enough to read from three metres."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar
+
+from kinegest.teaching.cue import Phase
+from kinegest.teaching.rehearsal import REHEARSAL_S
+from kinegest_app.gui.library.fields import counted
+from kinegest_app.gui.teaching.coach import Coach
+from kinegest_app.gui.teaching.trails import TrailRow
+from kinegest_app.gui.widgets.controls import Card, button
+from kinegest_app.gui.widgets.text import BigLabel, ElidedLabel, PlainLabel
+
+ROLES = {Phase.GO: "accent", Phase.KEPT: "good", Phase.AGAIN: "warning"}
+
+
+class CuePanel(Card):
+    """A title, a headline and a sentence of advice. Subclasses add what goes below."""
+
+    def __init__(self, coach: Coach) -> None:
+        super().__init__()
+        self._coach = coach
+        self.title = ElidedLabel(role="title")
+        self.progress = PlainLabel(role="title")
+        self.headline, self.advice = BigLabel(), BigLabel()
+        self.advice.setMaximumHeight(110)
+        top = QHBoxLayout()
+        top.addWidget(self.title, 1)
+        top.addWidget(self.progress)
+        self.body.setContentsMargins(20, 16, 20, 16)
+        self.body.addLayout(top)
+        self.body.addWidget(self.headline, 3)
+        self.body.addWidget(self.advice, 1)
+
+    def say(self, headline: str, advice: str, role: str = "body") -> None:
+        self.headline.setText(headline)
+        self.headline.set_role(role)
+        self.advice.setText(advice)
+
+
+class LessonPanel(CuePanel):
+    def __init__(self, coach: Coach) -> None:
+        super().__init__(coach)
+        self.trails = TrailRow(72)
+        self.finish = button("", coach.finish_lesson)
+        bottom = QHBoxLayout()
+        bottom.addWidget(self.trails, 1)
+        for each in (self.finish, button("Cancel", coach.stop)):
+            bottom.addWidget(each, alignment=Qt.AlignmentFlag.AlignBottom)
+        self.body.addSpacing(10)
+        self.body.addLayout(bottom)
+
+    def refresh(self) -> None:
+        news = self._coach.lesson
+        takes = () if news is None else news.takes
+        self.title.setText(self._coach.subject.name)
+        self.finish.setText(f"Finish with {counted(len(takes), 'take')}")
+        self.finish.setVisible(bool(takes))
+        self.trails.show_takes(takes, 0 if news is None else news.cue.n_wanted)
+        if news is None:
+            self.progress.clear()
+            self.say("One moment", "Walk into place meanwhile.", "muted")
+            return
+        cue = news.cue
+        number = cue.n_kept + (cue.phase is not Phase.KEPT)
+        self.progress.setText(f"Take {number} of {cue.n_wanted}")
+        self.say(cue.headline, cue.advice, ROLES.get(cue.phase, "body"))
+
+
+class RehearsalPanel(CuePanel):
+    def __init__(self, coach: Coach) -> None:
+        super().__init__(coach)
+        self.title.setText("Rehearsal")
+        self._bar = QProgressBar(maximum=round(REHEARSAL_S))
+        bottom = QHBoxLayout()
+        bottom.setSpacing(16)
+        bottom.addWidget(self._bar, 1)
+        bottom.addWidget(button("Cancel", coach.stop))
+        self.body.addSpacing(10)
+        self.body.addLayout(bottom)
+
+    def refresh(self) -> None:
+        news = self._coach.rehearsal
+        self._bar.setValue(self._bar.maximum() - news.seconds_left)
+        if news.in_view:
+            self.say(f"{news.seconds_left} s", "Move as you normally would. Make no gesture.")
+        else:
+            self.say("Step into view", "The clock runs only while the sensor sees you.")

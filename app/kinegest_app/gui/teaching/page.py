@@ -1,0 +1,94 @@
+"""The teaching page: the person's skeleton beside the panel of the present stage."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
+
+from kinegest.hints import hints
+from kinegest_app.gui.teaching.coach import Coach, Stage
+from kinegest_app.gui.teaching.cue_panels import LessonPanel, RehearsalPanel
+from kinegest_app.gui.teaching.review_panel import ReviewPanel
+from kinegest_app.gui.teaching.setup_panel import SetupPanel
+from kinegest_app.gui.teaching.trial_panel import TrialPanel
+from kinegest_app.gui.widgets.controls import Card
+from kinegest_app.gui.widgets.skeleton_view import SkeletonView
+from kinegest_app.gui.widgets.text import BigLabel
+from kinegest_app.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kinegest.engine import Step
+
+HINT_S = 0.4
+"""A hint must hold for this long before it is shown, or it would flicker."""
+
+
+class TeachingPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.coach = Coach(workspace, self)
+        self.setup = SetupPanel(self.coach)
+        self.lesson = LessonPanel(self.coach)
+        self.trial = TrialPanel(self.coach)
+        self.rehearsal = RehearsalPanel(self.coach)
+        self.review = ReviewPanel(self.coach)
+        self.skeleton = SkeletonView()
+        self.skeleton.follow(workspace)
+        self.hint = BigLabel(role="warning")
+        self.hint.setFixedHeight(56)
+        self._pending_hint = ("", 0.0)
+        self._stack = QStackedWidget()
+        for stage in Stage:
+            self._stack.addWidget(self._panel(stage))
+        mirror = Card()
+        mirror.body.addWidget(self.skeleton, 1)
+        mirror.body.addWidget(self.hint)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(20, 20, 20, 20)
+        row.setSpacing(14)
+        row.addWidget(mirror, 2)
+        row.addWidget(self._stack, 3)
+        QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.coach.stop)
+        self.coach.changed.connect(self._refresh)
+        workspace.teach_requested.connect(self._offer)
+        workspace.stepped.connect(self._show_hint)
+        workspace.source_changed.connect(self.hint.clear)
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.setup.name.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.coach.stop()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.WindowActivate, QEvent.Type.WindowDeactivate):
+            self.coach.note_attention(event.type() == QEvent.Type.WindowActivate)
+        return super().event(event)
+
+    def _panel(
+        self, stage: Stage
+    ) -> SetupPanel | LessonPanel | TrialPanel | RehearsalPanel | ReviewPanel:
+        panels = (self.setup, self.lesson, self.trial, self.rehearsal, self.review)
+        return panels[list(Stage).index(stage)]
+
+    def _refresh(self) -> None:
+        panel = self._panel(self.coach.stage)
+        panel.refresh()
+        self._stack.setCurrentWidget(panel)
+
+    def _offer(self, name: str) -> None:
+        self.coach.stop()
+        self.setup.offer(name)
+
+    def _show_hint(self, step: Step) -> None:
+        if not self.isVisible():
+            return
+        hint, time = next(iter(hints(step.body)), ""), step.frame.time
+        if hint != self._pending_hint[0]:
+            self._pending_hint = (hint, time)
+        elif abs(time - self._pending_hint[1]) >= HINT_S:
+            self.hint.setText(hint)

@@ -1,0 +1,144 @@
+"""Naming a gesture and starting its lesson, or starting a rehearsal."""
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QRadioButton,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from kinegest.gesture import Gesture
+from kinegest.limits import MAX_NAME_LENGTH
+from kinegest.teaching.cue import DEFAULT_TAKES
+from kinegest.teaching.subject import subject_in
+from kinegest_app.gui.library.fields import DwellBox, counted
+from kinegest_app.gui.teaching.coach import Coach
+from kinegest_app.gui.widgets.controls import Card, button
+from kinegest_app.gui.widgets.text import PlainLabel
+
+MAX_TAKES_A_LESSON = 20
+HOW = (
+    "Name it, press Start and walk into place. A countdown asks for each take: "
+    "make the gesture on “Go”, then hold still for a moment."
+)
+WHY_REHEARSE = (
+    "Move as you normally would for thirty seconds, making no gesture. "
+    "Any gesture that would have fired by accident is tightened."
+)
+
+
+class SetupPanel(QWidget):
+    def __init__(self, coach: Coach) -> None:
+        super().__init__()
+        self._coach, self._workspace = coach, coach.workspace
+        self.name = QLineEdit(placeholderText="such as: next slide", maxLength=MAX_NAME_LENGTH)
+        self.movement = QRadioButton("A movement")
+        self.pose = QRadioButton("A pose, held for")
+        self.dwell = DwellBox()
+        self.n_takes = QSpinBox(minimum=1, maximum=MAX_TAKES_A_LESSON, value=DEFAULT_TAKES)
+        self.either_hand = QCheckBox("The other hand counts too")
+        self.note = PlainLabel(role="warning", wrap=True)
+        self.start = button("Start", self._start, "primary")
+        self.rehearse = button("Rehearse", coach.rehearse)
+        self.movement.setChecked(True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(14)
+        layout.addWidget(self._teaching_card(), 1)
+        layout.addWidget(self._rehearsal_card())
+        self.name.returnPressed.connect(self.start.click)
+        self.name.textChanged.connect(self.refresh)
+        self.pose.toggled.connect(self.refresh)
+        self._workspace.profile_changed.connect(self.refresh)
+        self._workspace.source_changed.connect(self.refresh)
+
+    def offer(self, name: str) -> None:
+        self.name.setText(name)
+        self.name.setFocus()
+
+    def refresh(self) -> None:
+        workspace, known = self._workspace, self._known()
+        if known is not None:
+            (self.pose if known.settings.pose else self.movement).setChecked(True)
+            self.dwell.setValue(known.settings.dwell_s)
+            self.either_hand.setChecked(known.settings.either_hand)
+        for field in (self.movement, self.pose, self.either_hand):
+            field.setEnabled(known is None)
+        self.dwell.setEnabled(known is None and self.pose.isChecked())
+        can_teach = not workspace.read_only and workspace.source is not None
+        self.start.setText("Start" if known is None else "Add takes")
+        self.start.setEnabled(can_teach and bool(self.name.text().strip()))
+        self.rehearse.setEnabled(can_teach and workspace.can_learn and bool(workspace.gestures))
+        self.note.setText(self._note(known))
+
+    def _note(self, known: Gesture | None) -> str:
+        workspace = self._workspace
+        if workspace.read_only:
+            return "Nothing can be saved here. Choose or make a profile at the top of the window."
+        if workspace.source is None:
+            return "There is no source. Choose a sensor at the top of the window."
+        if known is not None:
+            return f"This gesture has {counted(len(known.takes), 'take')}. The new ones are added."
+        if workspace.is_replay:
+            return "A recording is playing. To teach a gesture of your own, choose a sensor above."
+        return ""
+
+    def _known(self) -> Gesture | None:
+        profile, typed = self._workspace.profile, self.name.text()
+        names = [name for name in (typed, typed.strip()) if profile and name in profile]
+        return profile.gesture(names[0]) if profile and names else None
+
+    def _start(self) -> None:
+        assert self._workspace.profile is not None
+        subject = self._known() or subject_in(
+            self._workspace.profile,
+            self.name.text().strip(),
+            pose=self.pose.isChecked(),
+            dwell_s=self.dwell.value(),
+            either_hand=self.either_hand.isChecked(),
+        )
+        self._coach.teach(subject, self.n_takes.value())
+
+    def _teaching_card(self) -> Card:
+        kind, takes = QHBoxLayout(), QHBoxLayout()
+        kind.addWidget(self.movement)
+        kind.addSpacing(12)
+        kind.addWidget(self.pose)
+        kind.addWidget(self.dwell)
+        kind.addStretch()
+        takes.addWidget(self.n_takes)
+        takes.addWidget(PlainLabel("One is enough; three are better.", "muted"), 1)
+        form = QFormLayout()
+        form.setHorizontalSpacing(16)
+        form.setVerticalSpacing(10)
+        form.addRow("&Name", self.name)
+        form.addRow("Kind", kind)
+        form.addRow("Takes", takes)
+        form.addRow("", self.either_hand)
+        self.n_takes.setAccessibleName("Takes")
+        self.start.setMinimumHeight(42)
+        card = Card()
+        card.body.setContentsMargins(20, 16, 20, 18)
+        card.body.addWidget(PlainLabel("Teach a gesture", "title"))
+        card.body.addWidget(PlainLabel(HOW, "muted", wrap=True))
+        card.body.addSpacing(8)
+        card.body.addLayout(form)
+        card.body.addWidget(self.note)
+        card.body.addWidget(self.start)
+        card.body.addStretch()
+        return card
+
+    def _rehearsal_card(self) -> Card:
+        row = QHBoxLayout()
+        row.setSpacing(16)
+        row.addWidget(PlainLabel(WHY_REHEARSE, "muted", wrap=True), 1)
+        row.addWidget(self.rehearse)
+        card = Card()
+        card.body.setContentsMargins(20, 14, 20, 16)
+        card.body.addWidget(PlainLabel("Stop accidents", "heading"))
+        card.body.addLayout(row)
+        return card

@@ -1,0 +1,95 @@
+"""After a lesson: the invitation to try the gesture, and any clash with another."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout
+
+from kinegest.events import Refusal
+from kinegest_app.gui.library.fields import counted
+from kinegest_app.gui.live.rows import Rows
+from kinegest_app.gui.teaching.coach import Coach
+from kinegest_app.gui.teaching.cue_panels import CuePanel
+from kinegest_app.gui.widgets.controls import button
+from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel, shortened
+from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
+
+if TYPE_CHECKING:
+    from kinegest.teaching.clashes import Clash
+
+TRAIL_PX = 96
+CLASH_ROW_PX = 144
+
+
+class ClashRow(QFrame):
+    def __init__(self, clash: Clash) -> None:
+        super().__init__()
+        self.setProperty("level", "warning")
+        self.message = PlainLabel(shortened(clash.message, 240), wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(10)
+        for column, gesture in enumerate((clash.new, clash.other)):
+            name = ElidedLabel(gesture.name, "muted")
+            name.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            name.setFixedWidth(TRAIL_PX)
+            grid.addWidget(TrailThumbnail(gesture.takes[-1], TRAIL_PX), 0, column, 2, 1)
+            grid.addWidget(name, 2, column)
+        grid.addWidget(PlainLabel("▲ Clash", "heading"), 0, 2)
+        grid.addWidget(self.message, 1, 2, 2, 1)
+        grid.setColumnStretch(2, 1)
+        grid.setRowStretch(1, 1)
+
+
+class TrialPanel(CuePanel):
+    def __init__(self, coach: Coach) -> None:
+        super().__init__(coach)
+        self._shown: list[Clash] | None = None
+        self.verdict = PlainLabel(role="muted")
+        self.verdict.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.clashes = Rows(self.verdict)
+        self.discard = button("Discard", coach.discard, "danger")
+        self.bind = button("Bind to an action", self._bind, "primary")
+        workspace = coach.workspace
+        bottom = QHBoxLayout()
+        bottom.addWidget(self.discard)
+        bottom.addStretch()
+        bottom.addWidget(button("Add takes", lambda: workspace.teach(coach.subject.name)))
+        bottom.addWidget(button("Teach another", workspace.teach))
+        bottom.addWidget(self.bind)
+        self.body.addWidget(self.clashes)
+        self.body.addLayout(bottom)
+
+    def refresh(self) -> None:
+        coach, tried = self._coach, self._coach.tried
+        self.title.setText(coach.subject.name)
+        self.progress.setText("Saved")
+        if coach.workspace.training:
+            self.say("Learning…", "", "muted")
+        elif tried is None:
+            self.say("Try it now", "No action fires while you try it here.", "accent")
+        elif isinstance(tried, Refusal):
+            self.say("Nearly", tried.explanation, "warning")
+        elif tried.label == coach.subject.name:
+            self.say(
+                f"✓ {coach.n_recognised}",
+                f"Recognised {counted(coach.n_recognised, 'time')}.",
+                "good",
+            )
+        else:
+            self.say("Another gesture", f"That was “{shortened(tried.label, 40)}”.", "warning")
+        self._show_clashes(coach.clashes)
+
+    def _show_clashes(self, clashes: list[Clash] | None) -> None:
+        checking = "Comparing it with your other gestures…"
+        self.verdict.setText(checking if clashes is None else "✓ It clashes with no other gesture.")
+        # Half of a second row shows that the list scrolls.
+        self.clashes.setFixedHeight(round(CLASH_ROW_PX * min(len(clashes), 1.4)) if clashes else 40)
+        if clashes is not self._shown:
+            self._shown = clashes
+            self.clashes.show_rows([ClashRow(clash) for clash in clashes or ()])
+
+    def _bind(self) -> None:
+        self._coach.workspace.binding_requested.emit(self._coach.subject.name)
