@@ -96,7 +96,7 @@ class PersonTracker:
         self._id: int | None = None
         self._place: Place = (0.0, 0.0)
         self._seen_at = -math.inf
-        self._seen_together: set[int] = set()
+        self._others: set[int] = set()
         self._raised_since: dict[int, float] = {}
 
     def follow(self, frame: Frame) -> Body | None:
@@ -108,7 +108,7 @@ class PersonTracker:
             chosen = self._claimant(places, chosen, frame.time) or chosen
         if chosen is not None:
             self._id, self._place, self._seen_at = chosen.id, places[chosen], frame.time
-            self._seen_together = {body.id for body in frame.bodies}
+            self._others = {body.id for body in frame.bodies}
         return chosen
 
     def _places(self, frame: Frame) -> dict[Body, Place]:
@@ -125,8 +125,9 @@ class PersonTracker:
     def _successor(self, places: dict[Body, Place], time: float) -> Body | None:
         # A sensor gives a new id to someone it lost for a moment: they are where they were.
         for body, place in places.items():
-            if body.id not in self._seen_together and math.dist(place, self._place) < SAME_PLACE_M:
+            if body.id not in self._others and math.dist(place, self._place) < SAME_PLACE_M:
                 return body
+        self._others.update(body.id for body in places)
         if 0 <= time - self._seen_at < HANDOVER_S:
             return None
         return min(places, key=lambda body: math.hypot(*places[body]), default=None)

@@ -1,9 +1,9 @@
 """Finding the header of a CSV, and what each of its columns holds."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from itertools import islice
 
 from kinegest.formats.text import MAX_PREAMBLE_LINES, SEPARATORS, cells_of, fault, quoted
@@ -28,9 +28,11 @@ _KINECT_V1_NAMES = {
     Joint.SPINE_MID: "spine",
     Joint.SPINE_SHOULDER: "shouldercenter",
 }
+_STATES = {joint: f"{joint.name.lower()}_state" for joint in Joint}
 _MAX_HEADER_LENGTH = 100_000
 
 
+@cache
 def position_column(joint: Joint, axis: str) -> str:
     return f"{joint.name.lower()}_{axis}"
 
@@ -58,7 +60,7 @@ def _joint_spellings(joint: Joint, stem: str) -> dict[str, str]:
         for axis in AXES
     } | {
         f"{stem}trackingstate": tracking_column(joint),
-        f"{stem}state": f"{joint.name.lower()}_state",
+        f"{stem}state": _STATES[joint],
     }
 
 
@@ -81,18 +83,16 @@ class Column:
 
 @dataclass(frozen=True)
 class Header:
-    """The layout of a CSV. The two units are those of its `# units:` line."""
+    """The layout of a CSV, whose rows begin below `line_number`."""
 
     line_number: int
     separator: str
     n_cells: int
     columns: Mapping[str, Column]
     joints: tuple[Joint, ...]
-    length_unit: str | None
-    time_unit: str | None
 
 
-def find_header(lines: Iterable[str], name: str) -> Header | None:
+def find_header(lines: Iterator[str], name: str) -> Header | None:
     """The first line that names joint columns; a comment counts only if no other line does."""
     units: list[str] = []
     found = None
@@ -106,16 +106,33 @@ def find_header(lines: Iterable[str], name: str) -> Header | None:
     if found is None:
         return None
     line_number, separator, n_cells, columns = found
-    by_name = _checked(columns, name, line_number)
-    return Header(
-        line_number,
-        separator,
-        n_cells,
-        by_name,
-        joints=_joints(by_name, name, line_number),
-        length_unit=next((unit for unit in units if unit in LENGTH_UNITS), None),
-        time_unit=next((unit for unit in units if unit in TIME_UNITS), None),
-    )
+    unit_row = {} if is_comment else _unit_row(next(lines, ""), separator, columns)
+    by_name = _checked([_with_unit(c, unit_row, units) for c in columns], name, line_number)
+    joints = _joints(by_name, name, line_number)
+    return Header(line_number + bool(unit_row), separator, n_cells, by_name, joints)
+
+
+def _unit_row(line: str, separator: str, columns: Iterable[Column]) -> dict[int, str]:
+    """The unit of each column, if the line below the header holds units and no numbers."""
+    words = [re.sub(r"[\W_]", "", cell.casefold()) for cell in cells_of(line, separator)]
+    ours = {column.index: words[column.index] for column in columns if column.index < len(words)}
+    if any(word.isdigit() for word in ours.values()):
+        return {}
+    return {index: _UNIT_WORDS[word] for index, word in ours.items() if word in _UNIT_WORDS}
+
+
+def _with_unit(column: Column, unit_row: Mapping[int, str], declared: list[str]) -> Column:
+    """A unit in the title counts first, then one below it, then one on a `# units:` line."""
+    if not (unit_row or declared):
+        return column
+    fitting = (unit for unit in declared if unit in _units_of(column))
+    return replace(column, unit=column.unit or unit_row.get(column.index) or next(fitting, None))
+
+
+def _units_of(column: Column) -> Mapping[str, int]:
+    if column.name == TIME:
+        return TIME_UNITS
+    return LENGTH_UNITS if column.name in _POSITIONS else {}
 
 
 def _declared_units(line: str, name: str, line_number: int) -> list[str]:
@@ -188,15 +205,14 @@ def _checked(columns: Iterable[Column], name: str, line_number: int) -> dict[str
         if column.name in by_name:
             twins = f"{quoted(by_name[column.name].title)} and {quoted(column.title)}"
             raise fault(name, line_number, f"columns {twins} are both {column.name}. Delete one.")
-        units = TIME_UNITS if column.name == TIME else LENGTH_UNITS
-        if column.unit and column.unit not in units and column.name in {TIME, *_POSITIONS}:
+        units = _units_of(column)
+        if units and column.unit and column.unit not in units:
             message = f"the unit of {quoted(column.title)} is unknown. Use {', '.join(units)}."
             raise fault(name, line_number, message)
         by_name[column.name] = column
     # Where joints other than the hands have a `_state`, it says how well they are tracked.
-    states = {joint: f"{joint.name.lower()}_state" for joint in Joint}
-    if any(state in by_name for state in states.values() if state not in HAND_STATES):
-        for joint, state in states.items():
+    if any(state in by_name for state in _STATES.values() if state not in HAND_STATES):
+        for joint, state in _STATES.items():
             if state in by_name:
                 by_name.setdefault(tracking_column(joint), by_name.pop(state))
     return by_name

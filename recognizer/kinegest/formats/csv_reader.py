@@ -1,5 +1,6 @@
 """Reading our CSV: a row for each body in each frame."""
 
+import re
 from array import array
 from collections.abc import Mapping
 from contextlib import suppress
@@ -22,13 +23,15 @@ from kinegest.formats.csv_header import (
     tracking_column,
 )
 from kinegest.formats.text import fault, parse_number, quoted, rows
-from kinegest.formats.units import fits_metres, fits_seconds
+from kinegest.formats.units import fits_metres, fits_seconds, reach_of
 from kinegest.limits import MAX_COORDINATE, MAX_RECORDING_ROWS, MAX_TIME
 from kinegest.recording import Recording
 from kinegest.skeleton import N_JOINTS, Floats, HandState, Joint
 
 NOT_TRACKED, INFERRED, TRACKED = range(3)
 
+_SMALL_UNITS = frozenset({"mm", "ms", "us", "ns", "ticks"})
+_THOUSANDS = re.compile(r"-?[1-9],\d{3}")
 _TRACKING_WORDS = {"nottracked": NOT_TRACKED, "inferred": INFERRED, "tracked": TRACKED}
 _HAND_WORDS = {state.name.lower().replace("_", ""): state.value for state in HandState}
 _WORDS: dict[str, Mapping[str, int]] = {
@@ -87,12 +90,19 @@ class _Table:
     def _parse_slowly(self, cells: list[str]) -> list[float]:
         numbers = []
         for key, column in self._columns.items():
+            cell = cells[column.index]
+            if column.unit in _SMALL_UNITS and _THOUSANDS.fullmatch(cell):
+                raise self.fault(
+                    -1,
+                    f"the comma in {quoted(cell)} {column.unit} may mark thousands or decimals. "
+                    "Save the numbers with a decimal point and no thousands separator.",
+                )
             try:
-                numbers.append(parse_number(cells[column.index], _WORDS.get(key, {})))
+                numbers.append(parse_number(cell, _WORDS.get(key, {})))
             except ValueError:
                 raise self.fault(
                     -1,
-                    f"{quoted(cells[column.index])} under {quoted(column.title)} is not a plain "
+                    f"{quoted(cell)} under {quoted(column.title)} is not a plain "
                     "number. Mend the cell, or delete that line.",
                 ) from None
         return numbers
@@ -122,27 +132,34 @@ def read_csv(content: bytes, name: str, header: Header) -> Recording:
 
 def _joints(table: _Table) -> tuple[Floats, NDArray[np.bool_]]:
     """Each row's points in metres, and which of them are inferred."""
-    header = table.header
-    points = np.full((len(table), N_JOINTS, 3), np.nan)
+    joints = table.header.joints
+    columns = [table.header.columns[position_column(j, axis)] for j in joints for axis in AXES]
+    given = np.stack([table.values[column.name] for column in columns], axis=1)
+    given /= [LENGTH_UNITS[column.unit or "m"] for column in columns]
+    given = given.reshape(len(table), len(joints), 3)
+
+    filled = ~np.isnan(given).all(axis=0)
+    left_empty = ~filled & filled.any(axis=1, keepdims=True)
+    if left_empty.any():
+        raise FileError(
+            f"{table.name}: the column {quoted(columns[left_empty.argmax()].title)} is empty. "
+            "Fill it in, or delete all three columns of that joint."
+        )
     inferred = np.zeros((len(table), N_JOINTS), dtype=np.bool_)
-    units = [header.length_unit]
-    for joint in header.joints:
-        for index, axis in enumerate(AXES):
-            column = header.columns[position_column(joint, axis)]
-            unit = column.unit or header.length_unit
-            points[:, joint, index] = table.values[column.name] / LENGTH_UNITS[unit or "m"]
-            units.append(unit)
+    for index, joint in enumerate(joints):
         if tracking_column(joint) in table.values:
             states = _states(table, tracking_column(joint), TRACKED)
-            points[states == NOT_TRACKED, joint] = np.nan
+            given[states == NOT_TRACKED, index] = np.nan
             inferred[:, joint] = states == INFERRED
-    if None in units[1:] and not fits_metres(points):
+    if not all(column.unit for column in columns) and not fits_metres(given):
         raise FileError(
             f"{table.name}: the positions are too large for metres; they may be millimetres. "
             "Put the line '# units: mm' (or cm, or arbitrary) above the header."
         )
-    reach = np.abs(points).max(axis=-1)
-    points[~((reach > 0) & (reach < MAX_COORDINATE))] = np.nan
+    reach = reach_of(given)
+    given[~((reach > 0) & (reach < MAX_COORDINATE))] = np.nan
+    points = np.full((len(table), N_JOINTS, 3), np.nan)
+    points[:, joints] = given
     return points, inferred
 
 
@@ -161,17 +178,11 @@ def _states(table: _Table, key: str, default: int) -> NDArray[np.uint8]:
 def _times(table: _Table) -> Floats | None:
     if TIME not in table.values or np.isnan(table.values[TIME]).all():
         return None
-    unit = table.header.columns[TIME].unit or table.header.time_unit
+    unit = table.header.columns[TIME].unit
     times = table.values[TIME] / TIME_UNITS[unit or "s"]
     unusable = ~(np.abs(times) < MAX_TIME)
     if unusable.any():
         raise table.fault(unusable.argmax(), "no usable time. Fill it in, or delete that line.")
-    steps = np.diff(times)
-    if len(times) > 2 and not steps.any() and not table.id_cells:
-        raise FileError(f"{table.name}: every row has the same time. Mend or delete that column.")
-    # A sensor's clock may restart now and then; more than that is a sorted or shuffled table.
-    if np.count_nonzero(steps < 0) > max(1, len(steps) // 20):
-        raise table.fault((steps < 0).argmax() + 1, "time runs backwards. Sort the rows by time.")
     if unit is None and not fits_seconds(times):
         raise FileError(
             f"{table.name}: the times are too far apart for seconds; they may be milliseconds. "

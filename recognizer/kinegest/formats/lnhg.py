@@ -25,10 +25,18 @@ def find_first_row(lines: Iterable[str]) -> tuple[int, str] | None:
     """The number of lines above the first take, and the separator."""
     for skip, line in enumerate(islice(lines, MAX_PREAMBLE_LINES)):
         for separator in ",;\t|":
-            cells = [cell.strip() for cell in cells_of(line, separator)]
-            if len(cells) >= _MIN_CELLS and cells[1].isdecimal() and cells[2] == "1":
+            cells = cells_of(line, separator)
+            if len(cells) >= _MIN_CELLS and _has_codes(cells):
                 return skip, separator
     return None
+
+
+def _has_codes(cells: list[str]) -> bool:
+    try:
+        code, one = map(parse_number, cells[1:_N_LEADING_CELLS])
+    except ValueError:
+        return False
+    return code.is_integer() and one == 1
 
 
 def read_lnhg(content: bytes, name: str, skip: int, separator: str) -> Iterator[tuple[str, Take]]:
@@ -38,13 +46,12 @@ def read_lnhg(content: bytes, name: str, skip: int, separator: str) -> Iterator[
         while not cells[-1].strip():
             cells.pop()
         label, coordinates = cells[0].strip(), cells[_N_LEADING_CELLS:]
-        if not label or not coordinates or len(coordinates) % 3:
-            raise fault(
-                name,
-                line_number,
-                f"expected a name, two codes, then x, y and z of each frame; found {len(cells)} "
-                "values. Mend or delete that line.",
-            )
+        if not (label and _has_codes(cells)):
+            message = "a take must begin with a name, a code and 1. Mend or delete that line."
+            raise fault(name, line_number, message)
+        if not coordinates or len(coordinates) % 3:
+            message = f"{len(coordinates)} values are not x, y and z of each frame. Mend that line."
+            raise fault(name, line_number, message)
         if len(coordinates) > 3 * MAX_TAKE_FRAMES:
             raise fault(name, line_number, f"past the limit of {MAX_TAKE_FRAMES:,} frames. Cut it.")
         try:

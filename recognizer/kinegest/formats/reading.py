@@ -59,7 +59,7 @@ def take_from_csv(content: bytes, name: str) -> Take:
     """The take that `take_to_csv` wrote, however long. `name` stands for it in messages."""
     header = find_header(lines(content, name), name)
     if header is None:
-        raise _unknown_layout(content, name)
+        raise _no_header(name)
     return read_csv(content, name, header).take()
 
 
@@ -68,27 +68,30 @@ def read_file(path: Path) -> Recording | LabelledTakes:
     if path.is_dir():
         raise FileError(f"{path}: is a folder. Name one file in it.")
     content, name = read_bytes(path), str(path)
+    if not content or content.isspace():
+        raise FileError(f"{name}: the file is empty. Record or export it again.")
+    if b"\0" in content[:1000]:
+        raise FileError(f"{name}: not UTF-8 text. In a spreadsheet, save it as CSV UTF-8.")
     if path.suffix.lower() == ntu.SUFFIX:
         return ntu.read_ntu(content, name)
     if path.suffix.lower() == ".grt" or b"GRT_" in content[:16]:
         labelled = grt.read_grt(content, name)
     elif header := find_header(lines(content, name), name):
-        return read_csv(content, name, header)
+        recording = read_csv(content, name, header)
+        # A sensor's clock may restart now and then; more often, it is a sorted or shuffled table.
+        _check_order(recording, name, max_restarts=max(1, len(recording) // 20))
+        return recording
     elif first_row := lnhg.find_first_row(lines(content, name)):
         labelled = lnhg.read_lnhg(content, name, *first_row)
     else:
-        raise _unknown_layout(content, name)
+        raise _no_header(name)
     takes = list(_within_limits(labelled, name))
     if not takes:
         raise FileError(f"{name}: holds no takes. Export it again.")
     return takes
 
 
-def _unknown_layout(content: bytes, name: str) -> FileError:
-    if not content.strip():
-        return FileError(f"{name}: the file is empty. Record or export it again.")
-    if b"\0" in content[:1000]:
-        return FileError(f"{name}: not UTF-8 text. In a spreadsheet, save it as CSV UTF-8.")
+def _no_header(name: str) -> FileError:
     return FileError(
         f"{name}: no header names a joint. Begin the table with a line such as "
         "time,hand_right_x,hand_right_y,hand_right_z."
@@ -149,15 +152,22 @@ def _is_garbled(label: str) -> bool:
     return "\N{REPLACEMENT CHARACTER}" in label or label.encode(errors="replace").decode() != label
 
 
+def _check_order(recording: Recording, name: str, max_restarts: int) -> None:
+    steps = np.diff(recording.clock)
+    if len(steps) > 1 and not steps.any():
+        raise FileError(f"{name}: every row has the same time. Mend or delete that column.")
+    restarts = np.flatnonzero(steps < 0)
+    if len(restarts) > max_restarts:
+        raise FileError(
+            f"{name}: time runs backwards after {recording.clock[restarts[0]]:.10g} s. "
+            "Sort the rows by time, and keep one take or recording in a file."
+        )
+
+
 def _as_take(recording: Recording, name: str) -> Take:
     if len(recording) > MAX_TAKE_FRAMES:
         raise FileError(f"{name}: past a take's limit of {MAX_TAKE_FRAMES:,} frames. Cut it.")
-    backwards = np.flatnonzero(np.diff(recording.clock) < 0)
-    if len(backwards):
-        raise FileError(
-            f"{name}: time runs backwards after {recording.clock[backwards[0]]:g} s. "
-            "Sort the rows by time, and keep one take in a file."
-        )
+    _check_order(recording, name, max_restarts=0)
     take = recording.take()
     if not take.joints:
         raise FileError(f"{name}: no joint is tracked in any frame. Record it again, or delete it.")

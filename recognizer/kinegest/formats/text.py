@@ -45,7 +45,7 @@ def cells_of(line: str, separator: str) -> list[str]:
 
 
 def rows(content: bytes, name: str, separator: str, skip: int) -> Iterator[tuple[int, list[str]]]:
-    """The line number and cells of each row that is not empty, after `skip` lines."""
+    """Each row's line number and cells, after `skip` lines. Blanks and dashes make no row."""
     reader = csv.reader(
         islice(lines(content, name), skip, None),
         delimiter=separator,
@@ -53,7 +53,7 @@ def rows(content: bytes, name: str, separator: str, skip: int) -> Iterator[tuple
     )
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            if any(cell.strip().strip("-") for cell in cells):
                 yield skip + reader.line_num, cells
     except csv.Error as error:
         raise fault(

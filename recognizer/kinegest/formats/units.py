@@ -8,9 +8,16 @@ MAX_TYPICAL_REACH_M = 20.0
 MAX_TYPICAL_STEP_S = 1.0
 
 
+def reach_of(points: Floats) -> Floats:
+    """The largest coordinate of each point, of shape (..., 3), without its sign."""
+    # NumPy's `max` is several times slower along so short an axis.
+    x, y, z = np.moveaxis(np.abs(points), -1, 0)
+    return np.maximum(np.maximum(x, y), z)
+
+
 def fits_metres(points: Floats) -> bool:
     """Whether most tracked joints, of shape (..., 3), are within a sensor's reach."""
-    reach = np.abs(points).max(axis=-1)
+    reach = reach_of(points)
     tracked = np.count_nonzero(np.isfinite(reach) & (reach > 0))
     return bool(2 * np.count_nonzero((reach > 0) & (reach < MAX_TYPICAL_REACH_M)) >= tracked)
 

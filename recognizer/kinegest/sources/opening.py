@@ -29,7 +29,7 @@ def open_source(spec: str, *, speed: float = 1.0, loop: bool = False) -> Source:
             from kinegest.sources.kinect import KinectSource
 
             return KinectSource()
-        case "osc", address if address:
+        case "osc", address:
             from kinegest.sources.osc import OscSource
 
             return OscSource.parse(address)

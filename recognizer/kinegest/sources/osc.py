@@ -12,7 +12,7 @@ from kinegest.limits import MAX_PACKETS_PER_S, MAX_SOURCE_FPS
 from kinegest.skeleton import Frame
 from kinegest.sources.base import SourceState, SourceStatus
 from kinegest.sources.osc_frames import BODY_TIMEOUT_S, FrameAssembler
-from kinegest.sources.osc_packets import BadPacket, messages_in
+from kinegest.sources.osc_packets import BadPacket, Message, messages_in
 
 LOOPBACK = "127.0.0.1"
 CONTROL_PREFIX = "/wekinator/control/"
@@ -74,8 +74,9 @@ class OscSource:
         self._started_at = clock()
         self._socket: socket.socket | None = None
         self._assembler = FrameAssembler()
-        self._ready: deque[Frame] = deque()
-        self._messages = _Allowance(MAX_PACKETS_PER_S)
+        self._unread: deque[Message] = deque()
+        self._arrived_at = 0.0
+        self._packets = _Allowance(MAX_PACKETS_PER_S)
         self._frames = _Allowance(MAX_SOURCE_FPS)
         self._frame_at = -math.inf
         self._heard_at = -math.inf
@@ -106,15 +107,17 @@ class OscSource:
     def read(self, timeout_s: float) -> Frame | None:
         listener = self._socket or self._listen()
         deadline = time.perf_counter() + timeout_s
-        while not self._ready:
+        has_listened = False
+        while (frame := self._next_frame()) is None:
             remaining_s = deadline - time.perf_counter()
+            if has_listened and remaining_s <= 0:
+                return self._after_silence()
             # A timeout of zero would make the socket raise another error.
             listener.settimeout(max(remaining_s, 1e-4))
             with suppress(TimeoutError):
                 self._receive(listener.recv(_MAX_PACKET_BYTES))
-            if not self._ready and time.perf_counter() >= deadline:
-                return self._after_silence()
-        return self._ready.popleft()
+            has_listened = True
+        return frame
 
     def close(self) -> None:
         if self._socket is not None:
@@ -142,35 +145,36 @@ class OscSource:
         return listener
 
     def _receive(self, packet: bytes) -> None:
-        now = self._now()
+        self._arrived_at = self._now()
         # A long packet costs as much to read as many short ones.
-        if not self._messages.spend(now, 1 + len(packet) // 128):
+        if not self._packets.spend(self._arrived_at, 1 + len(packet) // 128):
             self._drop("they come too fast")
             return
         try:
-            messages = messages_in(packet)
+            self._unread.extend(messages_in(packet))
         except BadPacket as error:
             self._drop(str(error))
-            return
-        for message in messages:
+
+    def _next_frame(self) -> Frame | None:
+        """Work through the last packet's messages, up to the end of a frame."""
+        while self._unread:
+            message = self._unread.popleft()
             if self.on_control is not None and message[0].startswith(CONTROL_PREFIX):
                 self.on_control(*message)
                 continue
             try:
-                frame = self._assembler.push(message, now)
+                frame = self._assembler.push(message, self._arrived_at)
             except BadPacket as error:
                 self._drop(str(error))
                 continue
-            self._heard_at, self._complaint = now, ""
-            if frame is not None:
-                self._deliver(frame, now)
-
-    def _deliver(self, frame: Frame, now: float) -> None:
-        if self._frames.spend(now):
-            self._frame_at = now
-            self._ready.append(frame)
-        else:
+            self._heard_at, self._complaint = self._arrived_at, ""
+            if frame is None:
+                continue
+            if self._frames.spend(self._arrived_at):
+                self._frame_at = self._arrived_at
+                return frame
             self._drop("they come too fast")
+        return None
 
     def _drop(self, complaint: str) -> None:
         self.dropped += 1

@@ -23,6 +23,8 @@ INSTALL_ADVICE = (
     '(or, on Python 3.11 or 3.12: pip install ".[webcam]").'
 )
 
+_BACKLOG = 4
+
 
 class Landmarks(msgspec.Struct):
     """What the pose model found; `BodyMaker.body` gives the units."""
@@ -72,7 +74,7 @@ class WebcamSource:
         self.status = SourceStatus(SourceState.WAITING, "Starting the pose model.")
         self._command = [*worker, str(device), str(speed)]
         self._process: subprocess.Popen[bytes] | None = None
-        self._lines: queue.Queue[bytes] = queue.Queue(maxsize=4)
+        self._lines: queue.Queue[bytes] = queue.Queue(_BACKLOG)
         self._reader: threading.Thread | None = None
         self._bodies = BodyMaker()
         self._has_streamed = False
@@ -103,6 +105,7 @@ class WebcamSource:
                 with suppress(queue.Empty):
                     self._lines.get(timeout=0.01)
         self._process = None
+        self._lines = queue.Queue(_BACKLOG)
 
     def _start(self) -> subprocess.Popen[bytes]:
         self._process = subprocess.Popen(

@@ -9,7 +9,7 @@ from kinegest.skeleton import N_JOINTS, Body, Floats, Joint
 MIN_VISIBILITY = 0.5
 FIELD_OF_VIEW = math.radians(65)
 """Assumed across the longer side of the picture; it scales only the distance to the camera."""
-SETTLE_S = 0.3
+SETTLE_S = 1.0
 """The distance is a noisy estimate that moves every joint, so it is smoothed over this long."""
 LOST_S = 0.5
 JUMP_M = 0.5

@@ -6,6 +6,7 @@ terminal, and a camera driver that hangs away from everything else.
 
 import itertools
 import os
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -81,6 +82,8 @@ def _reports(device: str, speed: float) -> Iterator[Report]:
 
 
 def main(device: str, speed: str) -> None:
+    # Ctrl+C is for the parent, which then ends this process. If it dies, the pipe breaks.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as pipe:
         # Whatever the libraries print must not mix with the reports.
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
