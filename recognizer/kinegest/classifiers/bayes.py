@@ -6,7 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 from sklearn.naive_bayes import GaussianNB
 
+from kinegest.classifiers.base import Codes
 from kinegest.classifiers.vectors import EstimatorClassifier
+from kinegest.skeleton import Floats
 
 
 @dataclass(kw_only=True, eq=False)
@@ -17,3 +19,7 @@ class BayesClassifier(EstimatorClassifier):
 
     def make_estimator(self) -> GaussianNB:
         return GaussianNB(var_smoothing=self.smoothing)
+
+    def fit_vectors(self, vectors: Floats, codes: Codes) -> None:
+        super().fit_vectors(vectors, codes)
+        self.estimator_.var_ += 1e-12  # Where all takes are equal, even the largest is zero.

@@ -6,20 +6,31 @@ from typing import Annotated
 from msgspec import Meta
 from sklearn.tree import DecisionTreeClassifier, export_text
 
-from kinegest.classifiers.base import N_PIECES
+from kinegest.classifiers.base import N_PIECES, Codes
 from kinegest.classifiers.vectors import EstimatorClassifier
+from kinegest.skeleton import Floats
 
 
 @dataclass(kw_only=True, eq=False)
 class TreeClassifier(EstimatorClassifier):
-    """`depth` is the most questions that it may ask of a take."""
+    """`depth` is the most questions that it may ask of a take.
+
+    Among a few takes, some joint's jitter always splits the gestures by luck. So, without
+    `pca`, features with less than the share `quiet` of the largest variance are not asked about.
+    """
 
     depth: Annotated[int, Meta(ge=1, le=500)] | None = None
+    quiet: Annotated[float, Meta(ge=0, le=1)] = 0.1
 
     def make_estimator(self) -> DecisionTreeClassifier:
         return DecisionTreeClassifier(
             criterion="entropy", max_depth=self.depth, random_state=self.seed
         )
+
+    def fit_vectors(self, vectors: Floats, codes: Codes) -> None:
+        variances = vectors.var(axis=0)
+        heard = variances >= (0 if self.pca else self.quiet * variances.max())
+        super().fit_vectors(vectors * heard, codes)
 
     def rules(self) -> str:
         """The fitted tree as indented text, with a line for each question and each verdict."""

@@ -1,6 +1,7 @@
 """What a person was asked to do during a session, and the CSV that says so."""
 
 import math
+import re
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from kinegest.formats import text
 from kinegest.limits import MAX_PROMPTS_BYTES
 
 _NEEDED = ("start", "end", "label")
+_SECONDS = re.compile(r"(_s| ?\(s\))$")
 _SCORED_WORDS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 
 
@@ -44,7 +46,8 @@ def _header(content: bytes, name: str) -> tuple[int, str, list[str]]:
     preamble = islice(text.lines(content, name), text.MAX_PREAMBLE_LINES)
     for line_number, line in enumerate(preamble, start=1):
         for separator in text.SEPARATORS:
-            titles = [cell.strip().lower() for cell in text.cells_of(line, separator)]
+            cells = text.cells_of(line, separator)
+            titles = [_SECONDS.sub("", cell.strip().lower()) for cell in cells]
             if not set(_NEEDED) <= set(titles):
                 continue
             if any(titles.count(title) > 1 for title in Prompt._fields):

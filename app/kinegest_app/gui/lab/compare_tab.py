@@ -41,6 +41,7 @@ class CompareTab(QWidget):
         self.session_button.setToolTip("See what fires in a recording, against what was prompted.")
         self.form.body.addWidget(self.run_button)
         self.form.body.addWidget(self.session_button)
+        self.form.body.addStretch()
         self.form.options.returnPressed.connect(self.run_button.click)
         self.problem = PlainLabel(role="warning", wrap=True)
         self.findings = FindingsView(workspace)

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QPlainTextEdit,
+    QSizePolicy,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from kinegest.classifiers.registry import summary_of
 from kinegest_app.gui.lab.confusions_view import ConfusionsView
@@ -20,6 +27,7 @@ from kinegest_app.gui.workspace import Workspace
 if TYPE_CHECKING:
     from kinegest.evaluation.live import LiveComparison
 
+DETAILS_HEIGHT = 270
 LIVE_NOTE = (
     "A hit is the prompted gesture firing during its prompt; any other detection is false. "
     "Delay runs from the end of the matched movement to the firing."
@@ -33,7 +41,7 @@ class FindingsView(QWidget):
         super().__init__()
         self._workspace = workspace
         self._found: Findings | LiveComparison | None = None
-        self.summary = ElidedLabel(role="heading")
+        self.summary = PlainLabel(role="heading", wrap=True)
         self.caution = PlainLabel(role="warning", wrap=True)
         self.stale = PlainLabel("The gestures have changed since. Compare again.", "warning")
         self.table = TextTable("Classifiers")
@@ -47,6 +55,9 @@ class FindingsView(QWidget):
         self.rules.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.rules.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.details = QTabWidget()
+        # The plot asks for far more height than it needs, which would make the page scroll.
+        self.details.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.details.setMinimumHeight(DETAILS_HEIGHT)
         self.details.addTab(self.confusions, "Confusions")
         self.details.addTab(self.curve, "Learning curve")
         self.details.addTab(self.rules, "Rules")

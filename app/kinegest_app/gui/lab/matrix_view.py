@@ -67,7 +67,7 @@ class MatrixView(QWidget):
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.muted))
             legend = QRectF(0, 0, self.width(), LEGEND_HEIGHT)
-            painter.drawText(legend, _LEFT, "Rows were shown; columns are what they were named.")
+            painter.drawText(legend, _LEFT, "Rows: shown. Columns: named as.")
             painter.fillRect(grid, QColor(theme.surface))
             font = painter.font()
             font.setPixelSize(int(np.clip(side, 1, 12)))

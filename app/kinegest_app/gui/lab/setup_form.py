@@ -64,7 +64,7 @@ class SetupForm(Card):
         self.body.addLayout(grid)
         self.body.addSpacing(6)
         self.body.addLayout(self._form)
-        self.body.addStretch()
+        self.body.addSpacing(6)
         self.takes.valueChanged.connect(lambda n: self.takes.setSuffix(f" take{'s' * (n > 1)}"))
         self.method.currentTextChanged.connect(self._show_rows)
         self._show_rows(self.method.currentText())

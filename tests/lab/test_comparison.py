@@ -1,0 +1,107 @@
+import pytest
+
+from kinegest.errors import KinegestError
+from kinegest.evaluation import trials
+from kinegest.evaluation.comparison import compare
+from kinegest.evaluation.cross_validation import cross_validated_accuracy
+from kinegest.evaluation.results import Confusion
+from kinegest.evaluation.splits import Method, Plan
+from kinegest.evaluation.take_set import TakeSet
+from kinegest.evaluation.trials import Entrant, entrants_of
+from kinegest.gesture import Gesture, GestureSettings
+from kinegest.synthetic import gesture_take, pose_take, still_take
+
+
+def test_a_misfiled_take_shows_as_a_confusion(muddled):
+    take_set = TakeSet.of_people(muddled)
+    (result,) = compare(take_set, [Entrant("bayes")], Plan(Method.LEAVE_ONE_OUT)).results
+    assert result.matrix().tolist() == [[4, 0, 0], [0, 4, 0], [0, 1, 4]]
+    assert result.accuracy == pytest.approx(100 * 12 / 13)
+    assert result.confusions() == [Confusion("swipe_right", "swipe_left", 1, 20.0)]
+    mistaken, rival = result.example(result.confusions()[0])
+    assert mistaken is take_set.takes[-1]
+    assert rival in take_set.takes[4:8]
+
+
+def test_figures_do_not_depend_on_the_number_of_processes(muddled):
+    def guesses(jobs):
+        plan = Plan(takes=1, rounds=6, seed=4)
+        comparison = compare(TakeSet.of_people(muddled), [Entrant("tree")], plan, jobs=jobs)
+        return [trial.guesses.tolist() for trial in comparison.results[0].trials]
+
+    assert guesses(1) == guesses(2)
+
+
+def test_a_stump_is_found_worse(takes):
+    entrants = [Entrant("tree", {"depth": 1}), Entrant("dtw")]
+    comparison = compare(TakeSet.of_people(takes), entrants, Plan(rounds=20), curve=True)
+    stump, dtw = comparison.results
+    assert comparison.ranking == [dtw, stump]
+    assert (dtw.p_value, dtw.curve) == (None, {1: 100, 2: 100, 3: 100})
+    assert stump.p_value < 0.05
+    assert max(stump.curve.values()) < 67
+
+
+def test_a_search_picks_the_better_value_without_seeing_the_test_takes(takes, monkeypatch):
+    seen, run_trial = set(), trials.run_trial
+
+    def spy(take_set, entrant, split, seed):
+        seen.update(split.train, split.test)
+        return run_trial(take_set, entrant, split, seed)
+
+    monkeypatch.setattr(trials, "run_trial", spy)
+    entrant = Entrant("tree", {"pca": 0.9}, search={"depth": [1, 3]})
+    (result,) = compare(TakeSet.of_people(takes), [entrant], Plan(Method.HOLDOUT)).results
+    assert seen == set(result.trials[0].split.train)
+    assert result.best_options == {"pca": 0.9, "depth": 3}
+
+
+def test_a_search_refuses_one_training_take(takes):
+    with pytest.raises(KinegestError, match="two training takes"):
+        compare(TakeSet.of_people(takes), [Entrant("knn", search={"k": [1, 2]})], Plan(takes=1))
+
+
+def test_an_option_goes_to_the_classifiers_that_have_it():
+    knn, dtw = entrants_of(["knn", "dtw", "knn"], {"k": 3, "pca": 0.9}, {"band": [1, 2]})
+    assert (knn.title, knn.search) == ("knn k=3 pca=0.9", {})
+    assert (dtw.title, dtw.search) == ("dtw pca=0.9", {"band": [1, 2]})
+
+
+def test_progress_counts_up_and_can_stop_the_work(takes):
+    reports = []
+
+    def progress(done, total):
+        reports.append((done, total))
+        if done == 2:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        compare(TakeSet.of_people(takes), [Entrant("dtw")], Plan(rounds=9), progress=progress)
+    assert reports == [(0, 9), (1, 9), (2, 9)]
+
+
+def test_a_gesture_with_one_take_is_reported_as_untested(takes):
+    take_set = TakeSet.of_people({**takes, "push": [gesture_take("push")]})
+    assert compare(take_set, [Entrant("dtw")], Plan(rounds=2), curve=True).untested == ["push"]
+
+
+def test_a_take_without_movement_is_named(takes):
+    with pytest.raises(KinegestError, match="Take 1 of 'rest' by person 2 holds no movement"):
+        TakeSet.of_people(takes, {"rest": [still_take(1)]})
+
+
+def test_cross_validated_accuracy(muddled):
+    gestures = [Gesture(name, group) for name, group in muddled.items()]
+    pose = Gesture("pose", [pose_take("hands_up")] * 2, GestureSettings(pose=True))
+    assert cross_validated_accuracy([*gestures, pose], "bayes") == pytest.approx(100 * 12 / 13)
+    assert cross_validated_accuracy([gestures[0], pose]) is None
+    assert cross_validated_accuracy([Gesture(g.name, g.takes[:1]) for g in gestures]) is None
+
+
+def test_either_hand_is_learned_as_a_model_learns_it():
+    names, settings = ("swipe_left", "swipe_right", "swipe_up"), GestureSettings(either_hand=True)
+    gestures = [
+        Gesture(name, [gesture_take(name, hand=hand) for hand in ("left", "right")], settings)
+        for name in names
+    ]
+    assert cross_validated_accuracy(gestures, "dtw") == 100
