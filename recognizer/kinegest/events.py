@@ -36,6 +36,9 @@ class Reason(StrEnum):
     TOO_SLOW = "too slow"
     NEARER_TO_ANOTHER = "nearer to another gesture"
     ORDINARY_MOVEMENT = "like ordinary movement"
+    WRONG_PLACE = "in another place"
+    TRACKING_JUMP = "a jump in tracking"
+    RAISING_OR_LOWERING = "raising or lowering the hand"
     WAY_BACK = "the way back from the last gesture"
 
 

@@ -1,79 +1,109 @@
 """Gestures made ready for recognition."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
+from kinegest.classifiers.base import Classifier
 from kinegest.classifiers.registry import DEFAULT_CLASSIFIER, make_classifier
 from kinegest.errors import KinegestError
 from kinegest.events import Classification, Detection
-from kinegest.gesture import Gesture
-from kinegest.preprocessing.distance import warp_distance
-from kinegest.preprocessing.layout import Layout
-from kinegest.preprocessing.paths import outline, path_of
+from kinegest.gesture import MAX_SENSITIVITY, MIN_SENSITIVITY, Gesture
+from kinegest.limits import MAX_GESTURES, MAX_TAKE_FRAMES, MAX_TAKES
 from kinegest.preprocessing.stillness import has_movement, trim_stillness
-from kinegest.preprocessing.variants import turned, variants_of
-from kinegest.skeleton import Take
+from kinegest.skeleton import Joint, Take
+from kinegest.spotting.candidate import confidence_of
+from kinegest.spotting.negatives import tightened
+from kinegest.spotting.poses import posture_of
+from kinegest.spotting.repertoire import Repertoire
 from kinegest.spotting.spotter import Spotter
-from kinegest.spotting.templates import N_PIECES, Example, Templates
-from kinegest.spotting.tuning import T
 
 
+@dataclass(frozen=True, eq=False)
 class Model:
-    def __init__(self, gestures, classifier, options, negatives, sensitivity, seed) -> None:
-        self.gestures = tuple(gestures)
-        self.labels = tuple(g.name for g in gestures)
-        self.classifier_name, self.options = classifier, dict(options)
-        self.negatives, self.sensitivity, self.seed = tuple(negatives), sensitivity, seed
-        groups = [
-            (index, side)
-            for index, g in enumerate(gestures)
-            if not g.settings.pose
-            for side in variants_of([trim_stillness(t) for t in g.takes], g.settings)
-        ]
-        takes = [t for _, side in groups for t in side]
-        self.layout = Layout.of(takes)
-        self.examples = [
-            Example(index, [path_of(t, self.layout, T.smooth) for t in side], [np.ptp(t.clock) for t in side])
-            for index, side in groups
-        ]
-        self.classifier = make_classifier(classifier, options, seed)
-        if T.name:
-            self.classifier.fit(takes, [self.labels[i] for i, side in groups for _ in side])
-        self._templates = {}
+    """What `train` returns. It keeps what it was trained from, and any thread may use it."""
 
-    def templates_for(self, tracked):
-        if tracked not in self._templates:
-            mask = np.array([bool(tracked >> i & 1) for i in range(len(self.layout.joints))])
-            self._templates[tracked] = Templates(self.examples, mask)
-        return self._templates[tracked]
+    gestures: tuple[Gesture, ...] = field(repr=False)
+    negatives: tuple[Take, ...] = field(repr=False)
+    classifier_name: str
+    options: Mapping[str, object]
+    sensitivity: float
+    seed: int
+    _repertoire: Repertoire = field(repr=False)
 
-    def check_joints(self, joints) -> None:
-        tracked = sum(1 << i for i, joint in enumerate(self.layout.joints) if joint in joints)
-        if not self.templates_for(tracked).usable.any():
-            raise KinegestError("It lacks the joints of every gesture.")
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The names of the gestures."""
+        return self._repertoire.labels
 
-    def spotter(self) -> Spotter:
-        return Spotter(self)
-
-    def spot(self, take: Take) -> list[Detection]:
-        spotter = self.spotter()
-        return [d for t, p in zip(take.clock.tolist(), take.points, strict=True) for d in spotter.push(t, p).detections]
-
-    def confidences(self, take: Take) -> dict[str, float]:
-        tp = self.templates_for(2 ** len(self.layout.joints) - 1)
-        path = path_of(trim_stillness(take), self.layout)
-        found = dict.fromkeys(self.labels, 0.0)
-        for t, gesture in enumerate(tp.gestures):
-            shape = outline(path * tp.weights[t], N_PIECES)[0]
-            distance = min(warp_distance(turned(shape, a), tp.shapes[t], 3, 0.5) for a in (0, -0.5, 0.5))
-            found[self.labels[gesture]] = max(found[self.labels[gesture]], float(1 / (1 + distance / tp.limits[t])))
-        return found
+    @property
+    def classifier(self) -> Classifier:
+        """The fitted classifier of the gestures that are movements."""
+        return self._repertoire.classifier
 
     def classify(self, take: Take) -> Classification:
-        best = str(self.classifier.predict([trim_stillness(take)])[0])
-        confidence = self.confidences(take)[best]
-        return Classification(best, best if confidence > 0.5 else None, confidence)
+        """Name a take that is already cut, whatever its speed, size and place."""
+        self.check_joints(take.joints)
+        scores = self._pose_scores(take)
+        held = min(scores.values(), default=math.inf) < 1
+        if self._repertoire.templates is not None and (has_movement(take) or not scores):
+            take = trim_stillness(take)
+            label = self.classifier.predict([take])[0]
+            score = self._movement_score(take, label)
+            if score < 1 or not held:
+                scores = {label: score}
+        best = min(scores, key=scores.__getitem__)
+        return Classification(best, best if scores[best] < 1 else None, confidence_of(scores[best]))
+
+    def confidences(self, take: Take) -> dict[str, float]:
+        """How well a cut take matches each gesture, with 0.5 at its threshold."""
+        poses, trimmed = self._pose_scores(take), trim_stillness(take)
+        return {
+            label: confidence_of(
+                poses[label] if label in poses else self._movement_score(trimmed, label)
+            )
+            for label in self.labels
+        }
+
+    def spot(self, take: Take) -> list[Detection]:
+        """The gestures that would fire live in one person's movement."""
+        spotter = self.spotter()
+        frames = zip(take.clock.tolist(), take.points, take.tracked.any(axis=1), strict=True)
+        return [
+            detection
+            for time, points, anyone in frames
+            for detection in spotter.push(time, points if anyone else None).detections
+        ]
+
+    def spotter(self) -> Spotter:
+        return Spotter(self._repertoire)
+
+    def check_joints(self, joints: Collection[Joint]) -> None:
+        """Refuse a recording with only these joints, if they serve no gesture at all."""
+        layout = self._repertoire.layout
+        if len(self._repertoire.unserved(layout.among(joints))) == len(self.labels):
+            missing = ", ".join(joint.name.lower() for joint in layout.joints if joint not in joints)
+            raise KinegestError(
+                f"Every gesture needs a joint that is not recorded here ({missing}). "
+                "Use a recording with the joints of the takes."
+            )
+
+    def _movement_score(self, take: Take, label: str) -> float:
+        if not has_movement(take):
+            return math.inf
+        return self._repertoire.movement_score(take, self.labels.index(label))
+
+    def _pose_scores(self, take: Take) -> dict[str, float]:
+        repertoire = self._repertoire
+        scores = dict.fromkeys(repertoire.dwells_s, math.inf)
+        posture = posture_of(take, repertoire.layout) if scores else None
+        if posture is not None:
+            scores = repertoire.pose_scores(np.nan_to_num(posture), ~np.isnan(posture[:, 0]))
+        return {self.labels[pose]: score for pose, score in scores.items()}
 
 
 def train(
@@ -85,10 +115,43 @@ def train(
     sensitivity: float = 1.0,
     seed: int = 0,
 ) -> Model:
+    """Train a model. The same arguments always give the same one.
+
+    Parameters
+    ----------
+    gestures : sequence of Gesture
+        One gesture with one take is enough.
+    classifier, options
+        A classifier's name, and its settings where they are not the defaults.
+    negatives : sequence of Take
+        Recordings of ordinary movement. The gestures that would fire in them are tightened.
+    sensitivity : float
+        Scales every threshold, from 0.25 (strict) to 2 (lenient).
+    """
+    _check(gestures, sensitivity)
+    untrained = make_classifier(classifier, options, seed)
+    repertoire = tightened(Repertoire.learn(gestures, untrained, sensitivity), negatives)
+    return Model(
+        tuple(gestures), tuple(negatives), classifier, dict(options), sensitivity, seed, repertoire
+    )
+
+
+def _check(gestures: Sequence[Gesture], sensitivity: float) -> None:
     if not gestures:
         raise KinegestError("There is no gesture to train. Teach one first.")
-    for gesture in gestures:
-        for number, take in enumerate(gesture.takes, 1):
-            if not gesture.settings.pose and not has_movement(take):
-                raise KinegestError(f"Take {number} of '{gesture.name}' has no movement. Record it again.")
-    return Model(gestures, classifier, options, negatives, sensitivity, seed)
+    name, count = Counter(gesture.name for gesture in gestures).most_common(1)[0]
+    if count > 1:
+        raise KinegestError(f"{count} gestures are named {name!r}. Merge or rename them.")
+    for value in (sensitivity, *(gesture.settings.sensitivity for gesture in gestures)):
+        if not MIN_SENSITIVITY <= value <= MAX_SENSITIVITY:
+            raise KinegestError(
+                f"Give a sensitivity from {MIN_SENSITIVITY} to {MAX_SENSITIVITY}, not {value}."
+            )
+    lengths = [len(take) for gesture in gestures for take in gesture.takes]
+    for amount, limit, things in (
+        (len(gestures), MAX_GESTURES, "gestures"),
+        (len(lengths), MAX_TAKES, "takes"),
+        (max(lengths, default=0), MAX_TAKE_FRAMES, "frames in a take"),
+    ):
+        if amount > limit:
+            raise KinegestError(f"{amount} {things} are past the limit of {limit}. Use fewer.")

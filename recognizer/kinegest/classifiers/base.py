@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from kinegest.errors import KinegestError
 from kinegest.preprocessing.layout import Layout
-from kinegest.preprocessing.paths import outline, path_of
+from kinegest.preprocessing.paths import N_PIECES as N_PIECES
+from kinegest.preprocessing.paths import shape_of
 from kinegest.preprocessing.variants import turned
 from kinegest.skeleton import Floats, Take
 
 Codes = NDArray[np.intp]
 """Labels as positions in `classes_`."""
 
-N_PIECES = 32
 # Without shoulders nothing shows how the person was turned, so turned copies are learned too.
 _TURNS_RADIANS = (-0.5, 0.5)
 
@@ -85,4 +85,4 @@ class ShapeClassifier(Classifier):
         return self.predict_shapes(self._shapes(takes))
 
     def _shapes(self, takes: Sequence[Take]) -> Floats:
-        return np.array([outline(path_of(take, self.layout_), N_PIECES)[0] for take in takes])
+        return np.array([shape_of(take, self.layout_) for take in takes])

@@ -7,10 +7,11 @@ import numpy as np
 from msgspec import Meta
 
 from kinegest.classifiers.base import N_PIECES, Codes, ShapeClassifier
-from kinegest.classifiers.competitive_nets import compete, winners
+from kinegest.classifiers.competitive_nets import compete
 from kinegest.skeleton import Floats
 
-_UPDATES = 3000
+_UPDATES = 2000
+_DIRECTION_AND_POSITION_WEIGHTS = np.array([[1.0], [0.8]])
 
 
 @dataclass(kw_only=True, eq=False)
@@ -25,30 +26,40 @@ class CncClassifier(ShapeClassifier):
         How far a winner moves at first; it falls to zero.
     stretches : int
         The overlapping parts of the path that are counted apart. 1 is blind to order.
+    softness : float
+        How widely a win is shared with the centroids that came close. Near 0, the winner takes all.
     """
 
     nets: Annotated[int, Meta(ge=1, le=100)] = 10
     centroids: Annotated[int, Meta(ge=2, le=256)] = 32
     rate: Annotated[float, Meta(gt=0, le=1)] = 0.1
-    stretches: Annotated[int, Meta(ge=1, le=N_PIECES)] = 6
+    stretches: Annotated[int, Meta(ge=1, le=N_PIECES)] = 4
+    softness: Annotated[float, Meta(ge=1e-6, le=10)] = 0.3
 
     def fit_shapes(self, shapes: Floats, codes: Codes) -> None:
-        samples, rng = self._samples(shapes), np.random.default_rng(self.seed)
+        samples, rng = np.concatenate(_pieces(shapes)), np.random.default_rng(self.seed)
         self.nets_ = samples[rng.integers(len(samples), size=(self.nets, self.centroids))]
         shown = rng.integers(len(samples), size=(self.nets, _UPDATES))
         compete(self.nets_, samples, shown, np.linspace(self.rate, 0, _UPDATES))
+        along = np.linspace(0, self.stretches - 1, N_PIECES)
+        self.stretches_ = np.maximum(0, 1 - np.abs(along - np.arange(self.stretches)[:, None]))
         self.descriptors_, self.codes_ = self._describe(shapes), codes
 
     def predict_shapes(self, shapes: Floats) -> Codes:
+        # Descriptors are all equally long, so the largest product is the smallest distance.
         return self.codes_[np.argmax(self._describe(shapes) @ self.descriptors_.T, axis=1)]
 
-    def _samples(self, shapes: Floats) -> Floats:
-        samples = shapes.reshape(len(shapes) * N_PIECES, -1)
-        return samples / np.maximum(np.linalg.norm(samples, axis=1, keepdims=True), 1e-12)
-
     def _describe(self, shapes: Floats) -> Floats:
-        won = winners(self.nets_, self._samples(shapes)).reshape(len(shapes), N_PIECES, -1, 1)
-        wins = (won == np.arange(self.centroids)).reshape(len(shapes), N_PIECES, -1)
-        along = np.linspace(0, self.stretches - 1, N_PIECES)
-        bins = np.maximum(0, 1 - np.abs(along - np.arange(self.stretches)[:, None]))
-        return np.sqrt(bins @ wins).reshape(len(shapes), -1)
+        centroids = np.concatenate(self.nets_)
+        half_squares = (centroids**2).sum(axis=1) / 2
+        descriptors = []
+        for pieces in _pieces(shapes):
+            nearness = (pieces @ centroids.T - half_squares).reshape(N_PIECES, self.nets, -1)
+            wins = np.exp((nearness - nearness.max(axis=2, keepdims=True)) * 2 / self.softness)
+            wins /= wins.sum(axis=2, keepdims=True)
+            descriptors.append(np.sqrt(self.stretches_ @ wins.reshape(N_PIECES, -1)).ravel())
+        return np.array(descriptors)
+
+
+def _pieces(shapes: Floats) -> Floats:
+    return (shapes * _DIRECTION_AND_POSITION_WEIGHTS).reshape(len(shapes), N_PIECES, -1)

@@ -21,8 +21,9 @@ ACROSS, UP, CENTRE = range(3)
 
 _SHOULDER_LEFT, _SHOULDER_RIGHT = int(Joint.SHOULDER_LEFT), int(Joint.SHOULDER_RIGHT)
 _HIP_LEFT, _HIP_RIGHT = int(Joint.HIP_LEFT), int(Joint.HIP_RIGHT)
-_HAND_RIGHT, _HAND_TIP_LEFT = int(Joint.HAND_RIGHT), int(Joint.HAND_TIP_LEFT)
 _STANCE_SHARE = 0.1
+# People lean this much by themselves; only what is beyond it is taken for the sensor's tilt.
+_NATURAL_LEAN_RADIANS = math.radians(8)
 
 
 @njit(cache=True)
@@ -48,13 +49,12 @@ def measure_torso(points: Floats, torso: Floats) -> bool:
 
 
 @njit(cache=True)
-def to_body_frame(
-    points: Floats, joints: NDArray[np.int64], torso: Floats, flags: Floats, pose: Floats
-) -> None:
+def to_body_frame(points: Floats, joints: NDArray[np.int64], torso: Floats, pose: Floats) -> None:
     """Fill `pose` (3 * n_joints,) with the joints levelled, turned to the front and scaled."""
     up, across = torso[UP], torso[ACROSS]
     scale = TORSO_M / max(math.sqrt(up[0] ** 2 + up[1] ** 2 + up[2] ** 2), 1e-9)
-    pitch = math.atan2(up[2], up[1]) * flags[0]
+    lean = math.atan2(up[2], up[1])
+    pitch = lean - min(max(lean, -_NATURAL_LEAN_RADIANS), _NATURAL_LEAN_RADIANS)
     cos_pitch, sin_pitch = math.cos(pitch), math.sin(pitch)
     yaw = math.atan2(cos_pitch * across[2] - sin_pitch * across[1], across[0])
     cos_yaw, sin_yaw = math.cos(yaw), math.sin(yaw)
@@ -62,24 +62,14 @@ def to_body_frame(
         x = points[joint, 0] - torso[CENTRE, 0]
         y = points[joint, 1] - torso[CENTRE, 1]
         z = points[joint, 2] - torso[CENTRE, 2]
-        if _SHOULDER_LEFT < joint <= _HAND_RIGHT or joint >= _HAND_TIP_LEFT:
-            left, right = points[_SHOULDER_LEFT], points[_SHOULDER_RIGHT]
-            x -= flags[1] * ((left[0] + right[0]) / 2 - torso[CENTRE, 0])
-            y -= flags[1] * ((left[1] + right[1]) / 2 - torso[CENTRE, 1])
-            z -= flags[1] * ((left[2] + right[2]) / 2 - torso[CENTRE, 2])
         y, z = cos_pitch * y + sin_pitch * z, cos_pitch * z - sin_pitch * y
         pose[3 * slot] = scale * (cos_yaw * x + sin_yaw * z)
         pose[3 * slot + 1] = scale * y
         pose[3 * slot + 2] = scale * (cos_yaw * z - sin_yaw * x)
 
 
-FLAGS = np.array([0.0, 0.0])
-
-
 @njit(cache=True)
-def _poses_in_body_frame(
-    points: Floats, joints: NDArray[np.int64], flags: Floats, poses: Floats
-) -> None:
+def _poses_in_body_frame(points: Floats, joints: NDArray[np.int64], poses: Floats) -> None:
     """Leaves `poses` as they are where the take has no shoulders."""
     torso, mean, stance = np.empty((3, 3)), np.zeros((3, 3)), np.zeros(3)
     count, length = 0, 0.0
@@ -101,7 +91,7 @@ def _poses_in_body_frame(
         mean[CENTRE, axis] /= count
         mean[UP, axis] = stance[axis] / stance_length * length / count
     for frame in range(len(points)):
-        to_body_frame(points[frame], joints, mean, flags, poses[frame])
+        to_body_frame(points[frame], joints, mean, poses[frame])
 
 
 def poses_of(take: Take, layout: Layout) -> Floats:
@@ -114,6 +104,6 @@ def poses_of(take: Take, layout: Layout) -> Floats:
     points = take.points[np.maximum.accumulate(rows), np.arange(len(Joint))]
     poses = np.ascontiguousarray(points[:, layout.indices].reshape(len(take), -1))
     if layout.body_frame:
-        _poses_in_body_frame(points, layout.indices, FLAGS, poses)
+        _poses_in_body_frame(points, layout.indices, poses)
     poses[np.isnan(poses)] = 0.0
     return poses

@@ -6,9 +6,11 @@ import numpy as np
 from numba import njit
 
 from kinegest.preprocessing.layout import Layout
-from kinegest.preprocessing.paths import DIRECTION, POSITION, outline, path_of
+from kinegest.preprocessing.paths import DIRECTION, POSITION, shape_of
 from kinegest.skeleton import Floats, Take
 
+BAND = 6
+"""How many pieces the alignment of two takes may slip."""
 _FAR = 1e30
 
 
@@ -34,18 +36,19 @@ def warp_distance(one: Floats, other: Floats, band: int, direction_weight: float
 
 
 @njit(cache=True)
-def warp_distances(shape: Floats, others: Floats, band: int, direction_weight: float) -> Floats:
+def warp_distances(shape: Floats, others: Floats, band: int) -> Floats:
+    """The distance from one shape to each of many, directions and positions counting alike."""
     distances = np.empty(len(others))
     for index in range(len(others)):
-        distances[index] = warp_distance(shape, others[index], band, direction_weight)
+        distances[index] = warp_distance(shape, others[index], band, 1.0)
     return distances
 
 
 def take_distances(takes: Sequence[Take]) -> Floats:
     """The distance between the shapes of every two takes, of shape (n_takes, n_takes)."""
     layout = Layout.of(takes)
-    shapes = np.array([outline(path_of(take, layout), 32)[0] for take in takes])
+    shapes = np.array([shape_of(take, layout) for take in takes])
     distances = np.zeros((len(takes), len(takes)))
     for index in range(1, len(takes)):
-        distances[index, :index] = warp_distances(shapes[index], shapes[:index], 4, 1.0)
+        distances[index, :index] = warp_distances(shapes[index], shapes[:index], BAND)
     return distances + distances.T

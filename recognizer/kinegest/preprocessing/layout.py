@@ -1,13 +1,13 @@
 """Which joints make up a pose, found from the takes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kinegest.skeleton import Joint, Take
+from kinegest.skeleton import Floats, Joint, Take
 
 # The first joint of each row that was recorded stands for that part of the body.
 _PARTS = (
@@ -22,6 +22,9 @@ _PARTS = (
     (Joint.ANKLE_RIGHT, Joint.FOOT_RIGHT),
 )
 _MOVING_SHARE = 0.6
+# People steer their hands less exactly in depth than across.
+_AXIS_WEIGHTS = (1.0, 1.0, 0.75)
+_HANDS = (_PARTS[2], _PARTS[4])
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,28 @@ class Layout:
     @property
     def indices(self) -> NDArray[np.int64]:
         return np.array(self.joints, dtype=np.int64)
+
+    @property
+    def axis_weights(self) -> Floats:
+        """How much each number of a pose counts, of shape (3 * n_joints,)."""
+        return np.tile(_AXIS_WEIGHTS, len(self.joints))
+
+    @property
+    def head(self) -> int | None:
+        """The head's position in `joints`."""
+        return self._slot(_PARTS[0])
+
+    @property
+    def hands(self) -> tuple[int | None, int | None]:
+        """The positions of the left and the right hand in `joints`."""
+        return self._slot(_HANDS[0]), self._slot(_HANDS[1])
+
+    def among(self, joints: Collection[Joint]) -> NDArray[np.bool_]:
+        """Which of this layout's joints are among the given ones."""
+        return np.array([joint in joints for joint in self.joints])
+
+    def _slot(self, part: Collection[Joint]) -> int | None:
+        return next((slot for slot, joint in enumerate(self.joints) if joint in part), None)
 
 
 def moving_joints(take: Take) -> tuple[Joint, ...]:

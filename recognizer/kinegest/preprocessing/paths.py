@@ -8,26 +8,28 @@ import math
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from kinegest.preprocessing.body_frame import poses_of
 from kinegest.preprocessing.layout import Layout
 from kinegest.skeleton import DEFAULT_FPS, Floats, Take
 
-SMOOTHING_S = 0.09
+SMOOTHING_S = 0.07
+N_PIECES = 32
 DIRECTION, POSITION = range(2)
 
 _SETTLING_FRAMES = 6
-_STEPS_PER_RADIUS = 16
+_JITTER_SHARE = 0.03
 
 
 @njit(cache=True)
-def smoothed(poses: Floats, times: Floats, smoothing_s: float) -> Floats:
+def smoothed(poses: Floats, times: Floats) -> Floats:
     """The causal low-pass that a stream gets, left to settle on the last pose."""
     path = np.empty((len(poses) + _SETTLING_FRAMES, poses.shape[1]))
     for row in range(len(path)):
         frame = min(row, len(poses) - 1)
         elapsed_s = times[row] - times[row - 1] if 0 < row < len(poses) else 1 / DEFAULT_FPS
-        gain = 1 - math.exp(-max(elapsed_s, 0.0) / smoothing_s)
+        gain = 1 - math.exp(-max(elapsed_s, 0.0) / SMOOTHING_S)
         for axis in range(poses.shape[1]):
             before = path[row - 1, axis] if row else poses[0, axis]
             path[row, axis] = before + gain * (poses[frame, axis] - before)
@@ -35,24 +37,27 @@ def smoothed(poses: Floats, times: Floats, smoothing_s: float) -> Floats:
 
 
 @njit(cache=True, fastmath=True, inline="always")
-def gap(one: Floats, other: Floats) -> float:
+def _gap(path: Floats, one: int, other: int) -> float:
     total = 0.0
-    for axis in range(len(one)):
-        total += (one[axis] - other[axis]) ** 2
+    for axis in range(path.shape[1]):
+        total += (path[one, axis] - path[other, axis]) ** 2
     return math.sqrt(total)
 
 
 @njit(cache=True)
-def without_jitter(path: Floats, step: float) -> Floats:
-    """The points of a path that lie at least `step` from the one kept before."""
-    kept = np.empty_like(path)
-    count = 0
-    for point in path:
-        if count == 0 or gap(point, kept[count - 1]) >= step:
-            for axis in range(len(point)):
-                kept[count, axis] = point[axis]
+def strides(path: Floats) -> tuple[NDArray[np.int64], Floats]:
+    """The points at which a path has moved on by more than jitter, and its length up to each."""
+    extent = 0.0
+    for point in range(len(path)):
+        extent = max(extent, _gap(path, point, 0))
+    kept, reached = np.zeros(len(path), dtype=np.int64), np.zeros(len(path))
+    count = 1
+    for point in range(len(path)):
+        stride = _gap(path, point, kept[count - 1])
+        if stride > extent * _JITTER_SHARE:
+            kept[count], reached[count] = point, reached[count - 1] + stride
             count += 1
-    return kept[:count]
+    return kept[:count], reached[:count]
 
 
 @njit(cache=True, fastmath=True)
@@ -61,7 +66,7 @@ def fill_shape(path: Floats, shape: Floats) -> tuple[float, float]:
     n_pieces, _, n_dimensions = shape.shape
     reached = np.zeros(len(path))
     for point in range(1, len(path)):
-        reached[point] = reached[point - 1] + gap(path[point], path[point - 1])
+        reached[point] = reached[point - 1] + _gap(path, point, point - 1)
     length = reached[-1]
     if length == 0:
         shape[:] = 0.0
@@ -96,14 +101,22 @@ def fill_shape(path: Floats, shape: Floats) -> tuple[float, float]:
     return length, radius
 
 
-def path_of(take: Take, layout: Layout, smoothing_s: float = SMOOTHING_S) -> Floats:
+def path_of(take: Take, layout: Layout) -> Floats:
     """A take's smoothed poses."""
-    return smoothed(poses_of(take, layout), np.array(take.clock), smoothing_s)
+    return smoothed(poses_of(take, layout), np.array(take.clock))
 
 
-def outline(path: Floats, n_pieces: int) -> tuple[Floats, float, float]:
-    """The shape, length and RMS radius of a path, without the jitter of its pauses."""
-    shape = np.empty((n_pieces, 2, path.shape[1]))
-    _, rough_radius = fill_shape(path, shape)
-    length, radius = fill_shape(without_jitter(path, rough_radius / _STEPS_PER_RADIUS), shape)
-    return shape, length, radius
+def evenly_spaced(path: Floats, weights: Floats, n_points: int) -> Floats:
+    """Points of `path` that are equally far apart once its axes are multiplied by `weights`."""
+    kept, reached = strides(path * weights)
+    places = np.interp(np.linspace(0, reached[-1], n_points), reached, np.arange(len(kept)))
+    before, after = kept[np.floor(places).astype(int)], kept[np.ceil(places).astype(int)]
+    return path[before] + (places % 1)[:, None] * (path[after] - path[before])
+
+
+def shape_of(take: Take, layout: Layout) -> Floats:
+    """A take's shape in `N_PIECES` pieces, without the jitter of its pauses."""
+    path = path_of(take, layout) * layout.axis_weights
+    shape = np.empty((N_PIECES, 2, path.shape[1]))
+    fill_shape(path[strides(path)[0]], shape)
+    return shape

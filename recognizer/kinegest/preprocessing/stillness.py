@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from kinegest.preprocessing.body_frame import poses_of
 from kinegest.preprocessing.layout import Layout
-from kinegest.preprocessing.paths import SMOOTHING_S, smoothed
+from kinegest.preprocessing.paths import path_of
 from kinegest.skeleton import Floats, Take
 
 MIN_MOVEMENT_M = 0.04
@@ -14,8 +13,7 @@ _MARGIN_S = 0.4
 
 def _smooth_joints(take: Take) -> Floats:
     """Positions of shape (n_frames, n_joints, 3), as the sensor saw them."""
-    poses = poses_of(take, Layout(Layout.of([take]).joints, body_frame=False))
-    path = smoothed(poses, np.array(take.clock), SMOOTHING_S)
+    path = path_of(take, Layout(Layout.of([take]).joints, body_frame=False))
     return path[: len(take)].reshape(len(take), -1, 3)
 
 

@@ -1,4 +1,4 @@
-"""The causal form of preprocessing: a frame's joints in, a smoothed pose out."""
+"""The causal form of preprocessing: one frame's joints in, a smoothed pose out."""
 
 import math
 
@@ -6,66 +6,111 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from kinegest.preprocessing.body_frame import FLAGS, measure_torso, to_body_frame
+from kinegest.preprocessing.body_frame import measure_torso, to_body_frame
 from kinegest.preprocessing.layout import Layout
+from kinegest.preprocessing.paths import SMOOTHING_S
 from kinegest.skeleton import N_JOINTS, Floats
-from kinegest.spotting.tuning import T
 
-TORSO_AVERAGING_S = 2.0
-LOST_AFTER_S = 1.0
-POSE, VELOCITY, RAW = range(3)
+POSE, VELOCITY, _UNSMOOTHED = range(3)
+IN_BODY_FRAME = 1 << N_JOINTS
+
+_TORSO_AVERAGING_S = 2.0
+_LOST_AFTER_S = 1.0
+_LEAP_M, _LEAP_OVER_STRIDE = 0.2, 4.0
+_SEEN_AT, _STRIDE = range(2)
+_MEAN, _LATEST = range(2)
 
 
 @njit(cache=True)
-def _take_in(points, time, elapsed_s, joints, body_frame, held, seen_at, torso, state, flags, smoothing_s):
+def _hold(points: Floats, time: float, held: Floats, notes: Floats) -> None:
+    """Update `held`, where a joint that is untracked, or leaps for one frame, stays put."""
     for joint in range(len(points)):
-        if not math.isnan(points[joint, 0]):
-            seen_at[joint] = time
+        if math.isnan(points[joint, 0]):
+            if time - notes[joint, _SEEN_AT] > _LOST_AFTER_S:
+                held[joint] = math.nan
+            continue
+        stride = 0.0
+        for axis in range(3):
+            stride += (points[joint, axis] - held[joint, axis]) ** 2
+        stride = math.sqrt(stride)
+        leaps = stride > _LEAP_M and stride > _LEAP_OVER_STRIDE * notes[joint, _STRIDE]
+        notes[joint, _SEEN_AT], notes[joint, _STRIDE] = time, math.inf if leaps else stride
+        if not leaps:
             for axis in range(3):
                 held[joint, axis] = points[joint, axis]
-        elif time - seen_at[joint] > LOST_AFTER_S:
-            held[joint, 0] = math.nan
-    mean, latest = torso[0], torso[1]
-    pose, velocity, raw = state[POSE], state[VELOCITY], state[RAW]
-    fresh = math.isnan(mean[0, 0])
-    if body_frame and measure_torso(held, latest):
-        torso[2, 0, 0] = 1.0 if fresh else torso[2, 0, 0] + 1
-        gain = max(1 / torso[2, 0, 0], 1 - math.exp(-elapsed_s / TORSO_AVERAGING_S))
+
+
+@njit(cache=True)
+def _take_in(
+    points: Floats,
+    time: float,
+    elapsed_s: float,
+    running_s: float,
+    joints: NDArray[np.int64],
+    body_frame: bool,
+    held: Floats,
+    notes: Floats,
+    torsos: Floats,
+    motion: Floats,
+) -> int:
+    _hold(points, time, held, notes)
+    seen = 0
+    if body_frame and measure_torso(held, torsos[_LATEST]):
+        seen = IN_BODY_FRAME
+        gain = min(1.0, elapsed_s / min(running_s, _TORSO_AVERAGING_S))
         for row in range(3):
             for axis in range(3):
-                before = latest[row, axis] if fresh else mean[row, axis]
-                mean[row, axis] = before + gain * (latest[row, axis] - before)
-        to_body_frame(held, joints, mean, flags, raw)
+                mean, latest = torsos[_MEAN, row, axis], torsos[_LATEST, row, axis]
+                torsos[_MEAN, row, axis] = (
+                    latest if math.isnan(mean) else mean + gain * (latest - mean)
+                )
+        to_body_frame(held, joints, torsos[_MEAN], motion[_UNSMOOTHED])
     else:
-        for slot, joint in enumerate(joints):
-            for axis in range(3):
-                raw[3 * slot + axis] = held[joint, axis]
-    gain = 1 - math.exp(-elapsed_s / smoothing_s)
-    tracked = 0
-    for slot in range(len(joints)):
-        seen = not math.isnan(raw[3 * slot])
-        tracked |= seen << slot
-        for axis in range(3 * slot, 3 * slot + 3):
-            change = 0.0
-            if seen and pose[axis] == 0:
-                pose[axis] = raw[axis]
-            elif seen:
-                change = gain * (raw[axis] - pose[axis])
-            velocity[axis] = change / elapsed_s
-            pose[axis] = pose[axis] + change if seen else 0.0
-    return tracked
+        for axis in range(motion.shape[1]):
+            motion[_UNSMOOTHED, axis] = held[joints[axis // 3], axis % 3]
+    gain = 1 - math.exp(-elapsed_s / SMOOTHING_S)
+    for axis in range(motion.shape[1]):
+        before, now = motion[POSE, axis], motion[_UNSMOOTHED, axis]
+        if math.isnan(now):
+            before = now = 0.0
+        else:
+            seen |= 1 << axis // 3
+            # Zero marks a joint that was untracked: it appears where it is, without moving there.
+            before = before or now
+        motion[POSE, axis] = before + gain * (now - before)
+        motion[VELOCITY, axis] = gain * (now - before) / elapsed_s
+    return seen
 
 
 class FrontEnd:
+    """Follows one unbroken stretch of one person's stream.
+
+    Attributes
+    ----------
+    motion : ndarray of shape (3, 3 * n_joints)
+        Its rows `POSE` and `VELOCITY` are updated in place. An untracked joint is zero.
+    """
+
     def __init__(self, layout: Layout) -> None:
         self._joints, self._body_frame = layout.indices, layout.body_frame
         self._held = np.full((N_JOINTS, 3), np.nan)
-        self._seen_at = np.full(N_JOINTS, -np.inf)
-        self._torso = np.full((3, 3, 3), np.nan)
-        self.state = np.zeros((3, 3 * len(layout.joints)))
+        self._notes = np.zeros((N_JOINTS, 2))
+        self._torsos = np.full((2, 3, 3), np.nan)
+        self._running_s = 0.0
+        self.motion = np.zeros((3, 3 * len(layout.joints)))
 
     def push(self, points: Floats, time: float, elapsed_s: float) -> int:
+        """Return a bit for each of the layout's joints that is tracked, and `IN_BODY_FRAME`."""
+        self._running_s += elapsed_s
         return _take_in(
-            points, time, elapsed_s, self._joints, self._body_frame, self._held, self._seen_at,
-            self._torso, self.state, FLAGS, T.smooth
+            points,
+            time,
+            elapsed_s,
+            self._running_s,
+            self._joints,
+            self._body_frame,
+            self._held,
+            self._notes,
+            self._torsos,
+            self.motion,
         )

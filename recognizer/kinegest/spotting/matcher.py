@@ -1,131 +1,240 @@
-"""Subsequence dynamic time warping: which stretch that ends now is most like each template."""
+"""Subsequence dynamic time warping: which stretch that ends now is most like each template.
+
+Each template watches the stream through its own joint weights and drops a point on its own *trail*
+whenever the pose has moved one of its steps. Rest and jitter drop none, and tempo falls away.
+"""
 
 import math
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
-from kinegest.preprocessing.distance import warp_distance
-from kinegest.preprocessing.paths import fill_shape
-from kinegest.spotting.tuning import T
+from kinegest.skeleton import Floats
+from kinegest.spotting.front_end import POSE, VELOCITY
+from kinegest.spotting.templates import MAX_STEPS, Templates
 
-TRAIL = 160
-MIN_STEPS = 4
+Ints = NDArray[np.int64]
+
+STEP, PAUSE_S, MAX_COST, COST, STEPPED_AT, SPEED = range(6)
+_TRAIL = 128
+_MIN_STRETCH = 4
+_N_PROPOSALS = 4
+_SLIP_COST = 0.2
+_STRAIGHT_ON_COSINE = 0.75
+_RUN_PAUSE_S = 0.15
 _FAR = 1e6
-COST, STEPPED_AT, SPEED = range(3)
+
+
+@njit(cache=True, fastmath=True, inline="always")
+def _warp_one_step(costs: Floats, starts: Ints, t: int, rows: int, count: int, cosines: Floats) -> None:
+    """Advance one column. A path may begin at any step, and each cell carries where its own did."""
+    diagonal, diagonal_start = 0.0, count
+    below, below_start = _FAR, count
+    for row in range(rows):
+        best, start = diagonal, diagonal_start
+        diagonal, diagonal_start = costs[t, row], starts[t, row]
+        if diagonal + _SLIP_COST < best:
+            best, start = diagonal + _SLIP_COST, diagonal_start
+        if below + _SLIP_COST < best:
+            best, start = below + _SLIP_COST, below_start
+        below, below_start = best + 1 - cosines[row], start
+        costs[t, row], starts[t, row] = below, start
+
+
+@njit(cache=True, fastmath=True, inline="always")
+def _propose(t: int, status: Floats, proposals: Ints, n_proposals: int) -> int:
+    """Insert a template among the cheapest so far, and return how many those now are."""
+    place = n_proposals
+    while place > 0 and status[proposals[place - 1], COST] > status[t, COST]:
+        proposals[place] = proposals[place - 1]
+        place -= 1
+    proposals[place] = t
+    return min(n_proposals + 1, _N_PROPOSALS)
 
 
 @njit(cache=True, fastmath=True)
-def _advance(state, time, weights, steps, n_rows, directions, usable, trails, trail_times, counts, costs, starts, status, proposals, slip, maxcost):
-    pose, velocity = state[0], state[1]
-    n_dimensions = len(pose)
-    cosines = np.empty(directions.shape[2], dtype=np.float32)
+def _advance(
+    motion: Floats,
+    time: float,
+    weights: Floats,
+    directions: NDArray[np.float32],
+    n_steps: Ints,
+    status: Floats,
+    trails: Floats,
+    counts: Ints,
+    costs: Floats,
+    starts: Ints,
+    proposals: Ints,
+) -> int:
+    n_axes = motion.shape[1]
+    cosines = np.empty(MAX_STEPS, dtype=np.float32)
     n_proposals = 0
-    for t in range(len(steps)):
-        if not usable[t]:
+    for t in range(len(weights)):
+        here = counts[t] % _TRAIL
+        speed = away = 0.0
+        for axis in range(n_axes):
+            speed += (weights[t, axis] * motion[VELOCITY, axis]) ** 2
+            away += (weights[t, axis] * (motion[POSE, axis] - trails[t, here, axis])) ** 2
+        status[t, SPEED], away, step = math.sqrt(speed), math.sqrt(away), status[t, STEP]
+        if away < step:
             continue
-        if counts[t] < 0:
-            counts[t] = 0
-            for axis in range(n_dimensions):
-                trails[t, 0, axis] = pose[axis]
-            trail_times[t, 0] = time
-        speed = 0.0
-        for axis in range(n_dimensions):
-            speed += (weights[t, axis] * velocity[axis]) ** 2
-        status[t, SPEED] = math.sqrt(speed)
-        here = counts[t] % TRAIL
-        away = 0.0
-        for axis in range(n_dimensions):
-            away += (weights[t, axis] * (pose[axis] - trails[t, here, axis])) ** 2
-        away = math.sqrt(away)
-        if away < steps[t]:
-            continue
-        rows = n_rows[t]
-        for row in range(len(cosines)):
-            cosines[row] = 0
-        for axis in range(n_dimensions):
-            heading = np.float32(weights[t, axis] * (pose[axis] - trails[t, here, axis]) / away)
-            for row in range(len(cosines)):
+        if time - status[t, STEPPED_AT] > status[t, PAUSE_S]:
+            costs[t] = _FAR
+        cosines[:] = 0
+        for axis in range(n_axes):
+            offset = weights[t, axis] * (motion[POSE, axis] - trails[t, here, axis])
+            heading = np.float32(offset / away)
+            for row in range(MAX_STEPS):
                 cosines[row] += heading * directions[t, axis, row]
-        n_steps = int(min(away / steps[t], TRAIL))
-        for _ in range(n_steps):
-            before, after = counts[t] % TRAIL, (counts[t] + 1) % TRAIL
-            for axis in range(n_dimensions):
+        step = max(step, away / _TRAIL)
+        for _ in range(int(away / step)):
+            before, after = counts[t] % _TRAIL, (counts[t] + 1) % _TRAIL
+            for axis in range(n_axes):
                 was = trails[t, before, axis]
-                trails[t, after, axis] = was + (pose[axis] - was) * steps[t] / away
-            trail_times[t, after] = time
-            away -= steps[t]
-            diagonal, diagonal_start = 0.0, counts[t]
-            below, below_start = _FAR, counts[t]
-            for row in range(rows):
-                best, start = diagonal, diagonal_start
-                diagonal, diagonal_start = costs[t, row], starts[t, row]
-                if diagonal + slip < best:
-                    best, start = diagonal + slip, diagonal_start
-                if below + slip < best:
-                    best, start = below + slip, below_start
-                below, below_start = best + 1 - cosines[row], start
-                costs[t, row], starts[t, row] = below, start
+                trails[t, after, axis] = was + (motion[POSE, axis] - was) * step / away
+            trails[t, after, n_axes] = time
+            away -= step
+            _warp_one_step(costs, starts, t, n_steps[t], counts[t], cosines)
             counts[t] += 1
-        cost = costs[t, rows - 1] / rows
-        status[t, COST], status[t, STEPPED_AT] = cost, time
-        if cost < maxcost and MIN_STEPS <= counts[t] - starts[t, rows - 1] < TRAIL:
-            place = min(n_proposals, len(proposals) - 1)
-            if n_proposals == len(proposals) and status[proposals[place], COST] <= cost:
-                continue
-            while place > 0 and status[proposals[place - 1], COST] > cost:
-                proposals[place] = proposals[place - 1]
-                place -= 1
-            proposals[place] = t
-            n_proposals = min(n_proposals + 1, len(proposals))
+        last = n_steps[t] - 1
+        status[t, COST], status[t, STEPPED_AT] = costs[t, last] / n_steps[t], time
+        long_enough = _MIN_STRETCH <= counts[t] - starts[t, last] < _TRAIL
+        if long_enough and status[t, COST] < status[t, MAX_COST]:
+            n_proposals = _propose(t, status, proposals, n_proposals)
     return n_proposals
 
 
 @njit(cache=True, fastmath=True)
-def _measure(t, weights, n_rows, shapes, trails, trail_times, counts, starts, band, dirw):
-    first = starts[t, n_rows[t] - 1]
-    path = np.empty((counts[t] - first + 1, weights.shape[1]))
+def _run_start(trail: Floats, first: int, count: int, weights: Floats) -> int:
+    """Go back from `first` to where the hand began to move the way it goes from there to now."""
+    start = first
+    while start > max(0, count - _TRAIL + 1):
+        now, before = start % _TRAIL, (start - 1) % _TRAIL
+        along = stride = whole = 0.0
+        for axis in range(len(weights)):
+            step = weights[axis] * (trail[now, axis] - trail[before, axis])
+            stroke = weights[axis] * (trail[count % _TRAIL, axis] - trail[first % _TRAIL, axis])
+            along, stride, whole = along + step * stroke, stride + step**2, whole + stroke**2
+        paused = trail[(start + 1) % _TRAIL, -1] - trail[now, -1] > _RUN_PAUSE_S
+        if paused or along <= _STRAIGHT_ON_COSINE * math.sqrt(stride * whole):
+            break
+        start -= 1
+    return start
+
+
+@njit(cache=True, fastmath=True)
+def _stretch(
+    trail: Floats, first: int, count: int, whole_run: bool, weights: Floats
+) -> tuple[Floats, float]:
+    if whole_run:
+        first = _run_start(trail, first, count, weights)
+    path = np.empty((count - first + 1, len(weights)))
     for point in range(len(path)):
-        for axis in range(path.shape[1]):
-            path[point, axis] = weights[t, axis] * trails[t, (first + point) % TRAIL, axis]
-    shape = np.empty(shapes.shape[1:])
-    length, radius = fill_shape(path, shape)
-    return warp_distance(shape, shapes[t], band, dirw), length, radius, trail_times[t, (first + 1) % TRAIL]
+        for axis in range(len(weights)):
+            path[point, axis] = trail[(first + point) % _TRAIL, axis]
+    return path, trail[(first + 1) % _TRAIL, -1]
 
 
 @njit(cache=True)
-def _has_rival(gesture, began_by, most, gestures, n_rows, trail_times, counts, costs, starts):
-    for t in range(len(gestures)):
-        if gestures[t] == gesture:
-            continue
-        for row in range(int(0.9 * n_rows[t])):
-            if costs[t, row] / (row + 1) <= most and counts[t] - starts[t, row] < TRAIL:
-                if trail_times[t, (starts[t, row] + 1) % TRAIL] <= began_by:
-                    return True
-    return False
+def _under_way(
+    began_by: float,
+    n_steps: Ints,
+    trails: Floats,
+    counts: Ints,
+    costs: Floats,
+    starts: Ints,
+    best_rows: Ints,
+) -> Floats:
+    best_costs = np.full(len(counts), _FAR)
+    for t in range(len(counts)):
+        for row in range(2, n_steps[t] - 1):
+            cost, start = costs[t, row] / (row + 1), starts[t, row]
+            early = trails[t, (start + 1) % _TRAIL, -1] <= began_by
+            if early and cost <= best_costs[t] and 2 < counts[t] - start < _TRAIL:
+                best_costs[t], best_rows[t] = cost, row
+    return best_costs
 
 
 class Matcher:
-    def __init__(self, templates) -> None:
+    """The state of every template's search along one stream.
+
+    Attributes
+    ----------
+    status : ndarray of shape (n_templates, 6)
+        For each template, its whole path's latest `COST`, when it last `STEPPED_AT`, and the
+        `SPEED` of the stream as it sees it.
+    """
+
+    def __init__(self, templates: Templates) -> None:
+        n_templates, n_axes = templates.axes.shape
+        self.status = np.zeros((n_templates, 6))
+        self.status[:, PAUSE_S] = templates.pauses_s
+        # A point of a trail is a pose and then its time.
+        self._trails = np.zeros((n_templates, _TRAIL, n_axes + 1))
+        self._counts = np.zeros(n_templates, dtype=np.int64)
+        self._costs = np.full((n_templates, MAX_STEPS), _FAR)
+        self._starts = np.zeros((n_templates, MAX_STEPS), dtype=np.int64)
+        self._proposals = np.zeros(_N_PROPOSALS + 1, dtype=np.int64)
+        self._use(templates)
+
+    def adapt(self, templates: Templates, pose: Floats, changed: NDArray[np.bool_]) -> None:
+        """Carry on after the `changed` joints came into view or left it, as if they stood still."""
+        woken = templates.usable & ~self.templates.usable
+        self._trails[woken, :, :-1] = pose
+        self._costs[woken | ~templates.usable] = _FAR
+        axes = np.flatnonzero(np.repeat(changed, 3))
+        self._trails[..., axes] = pose[axes]
+        self._use(templates)
+
+    def _use(self, templates: Templates) -> None:
         self.templates = templates
-        n, n_dimensions, rows = templates.directions.shape
-        self.trails = np.zeros((n, TRAIL, n_dimensions))
-        self.trail_times = np.zeros((n, TRAIL))
-        self.counts = np.full(n, -1)
-        self.costs = np.full((n, rows), _FAR)
-        self.starts = np.zeros((n, rows), dtype=np.int64)
-        self.status = np.zeros((n, 3))
-        self.proposals = np.zeros(T.proposals, dtype=np.int64)
+        steps = np.diff(templates.points, axis=1) * templates.weights[:, None]
+        lengths = np.maximum(np.linalg.norm(steps, axis=2), 1e-12)
+        self._directions = (steps / lengths[..., None]).transpose(0, 2, 1).astype("f4", order="C")
+        self.status[:, STEP] = lengths.sum(axis=1) / templates.n_steps
+        self.status[:, MAX_COST] = 0.2 + 0.45 * templates.thresholds
 
-    def advance(self, state, time):
-        t = self.templates
-        count = _advance(state, time, t.weights, t.steps, t.n_rows, t.directions, t.usable, self.trails, self.trail_times, self.counts, self.costs, self.starts, self.status, self.proposals, T.slip, T.maxcost)
-        return self.proposals[:count].tolist() if count else ()
+    def advance(self, motion: Floats, time: float) -> list[int]:
+        """Take in a frame, and return the few templates whose whole paths now match best."""
+        count = _advance(
+            motion,
+            time,
+            self.templates.weights,
+            self._directions,
+            self.templates.n_steps,
+            self.status,
+            self._trails,
+            self._counts,
+            self._costs,
+            self._starts,
+            self._proposals,
+        )
+        return self._proposals[:count].tolist() if count else []
 
-    def measure(self, index):
-        t = self.templates
-        return _measure(index, t.weights, t.n_rows, t.shapes, self.trails, self.trail_times, self.counts, self.starts, T.band, T.dirw)
+    def stretch(self, template: int, n_steps: int) -> tuple[Floats, float]:
+        """The path that matches a template's first steps up to now, and when it began.
 
-    def has_rival(self, gesture, began_by, most):
-        t = self.templates
-        return _has_rival(gesture, began_by, most, t.gestures, t.n_rows, self.trail_times, self.counts, self.costs, self.starts)
+        A straight stroke is judged on the hand's whole run, or any long sweep would contain one.
+        """
+        return _stretch(
+            self._trails[template],
+            self._starts[template, n_steps - 1],
+            self._counts[template],
+            bool(self.templates.is_stroke[template]),
+            self.templates.weights[template],
+        )
+
+    def under_way(self, began_by: float) -> tuple[Floats, Ints]:
+        """For each template, the cost and the steps of its best unfinished match that is so old."""
+        rows = np.zeros(len(self._counts), dtype=np.int64)
+        costs = _under_way(
+            began_by,
+            self.templates.n_steps,
+            self._trails,
+            self._counts,
+            self._costs,
+            self._starts,
+            rows,
+        )
+        return costs, rows + 1

@@ -1,55 +1,142 @@
-"""What a stream is compared with: each take as a weighted path, with its gesture's threshold."""
+"""What a stream is compared with: each take as evenly spaced points, with its threshold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kinegest.preprocessing.paths import DIRECTION, fill_shape, outline
-from kinegest.skeleton import Floats
-from kinegest.spotting.tuning import T
+from kinegest.preprocessing.layout import Layout
+from kinegest.preprocessing.paths import evenly_spaced, path_of, strides
+from kinegest.skeleton import Floats, Take
+from kinegest.spotting.comparison import spreads_of
 
-N_PIECES = 24
-MIN_ROWS = 8
+MIN_STEPS, MAX_STEPS = 8, 36
+_SHORTEST_STEP_M = 0.025
+_NEEDED_SHARE = 0.85
+_STROKE_STRAIGHTNESS = 0.8
+_LOOSEST, _TIGHTEST = 0.88, 0.15
+_CIRCLE_THRESHOLD = 0.24
+_WINDING_POWER, _SHARE_POWER = 1.0, 1.5
+_STROKE_FACTOR = 0.6
+_SHORTEST_PAUSE_S = 0.7
 
 
 @dataclass(frozen=True)
-class Example:
-    """The smoothed paths of one gesture's takes, on one side of the body."""
-
-    gesture: int
-    paths: Sequence[Floats]
-    durations_s: Sequence[float]
-
-
-def spreads_of(path: Floats) -> Floats:
-    shape, _, radius = outline(path, N_PIECES)
-    return radius * np.sqrt((shape[:, 1] ** 2).reshape(N_PIECES, -1, 3).sum(axis=2).mean(axis=0))
-
-
 class Templates:
-    def __init__(self, examples: Sequence[Example], tracked: NDArray[np.bool_]) -> None:
-        rows = []
-        for example in examples:
-            spreads = np.mean([spreads_of(path) for path in example.paths], axis=0)
-            shares = spreads / spreads.max()
-            usable = bool((shares[~tracked] < 0.85).all())
-            shares = shares * tracked if usable else shares
-            weights = np.repeat(shares**T.wpow, 3)
-            plain = [outline(p * (weights > 0), N_PIECES) for p in example.paths]
-            winding = np.mean([length / radius for _, length, radius in plain])
-            limit = min(T.cap, T.factor * 6 * (winding / 6) ** T.wind * shares.sum() ** T.power)
-            for path, duration_s in zip(example.paths, example.durations_s, strict=True):
-                shape, length, radius = outline(path * weights, N_PIECES)
-                n_rows = int(np.clip(length / T.min_step, MIN_ROWS, T.rows))
-                directions = np.zeros((len(weights), T.rows), dtype=np.float32)
-                directions[:, :n_rows] = outline(path * weights, n_rows)[0][:, DIRECTION].T
-                rows.append(
-                    (example.gesture, usable, weights, limit, shape, radius, length / n_rows,
-                     n_rows, directions, duration_s, path)
-                )
-        columns = list(zip(*rows, strict=True))
-        self.paths = columns.pop()
-        (self.gestures, self.usable, self.weights, self.limits, self.shapes, self.radii, self.steps,
-         self.n_rows, self.directions, self.durations_s) = map(np.array, columns)
+    """One row for each take, and each variant of a take, of the gestures that are movements.
+
+    Attributes
+    ----------
+    gestures : ndarray of shape (n,)
+        Positions in the model's list of gestures.
+    points : ndarray of shape (n, MAX_STEPS + 1, 3 * n_joints)
+        Each path in `n_steps` equal steps; its last point fills the remaining rows.
+    shares : ndarray of shape (n, n_joints)
+        How much each joint moves in the gesture, with 1 for the busiest.
+    axes : ndarray of shape (n, 3 * n_joints)
+        The weight of each number of a pose, or zero where its joint is not to be had.
+    windings : ndarray of shape (n,)
+        The gesture's length over its RMS radius: 3.5 for a line, 6.3 for a circle.
+    is_stroke : ndarray of shape (n,)
+        Whether the gesture is one straight stroke, the kind most easily made by accident.
+    durations_s, pauses_s : ndarray of shape (n,)
+        How long the movement lasts, and how long a stop in the middle of it may be.
+    """
+
+    gestures: NDArray[np.int64]
+    points: Floats
+    n_steps: NDArray[np.int64]
+    shares: Floats
+    axes: Floats
+    windings: Floats
+    is_stroke: NDArray[np.bool_]
+    durations_s: Floats
+    pauses_s: Floats
+
+    @classmethod
+    def of(cls, groups: Sequence[tuple[int, Sequence[Take]]], layout: Layout) -> Self:
+        """Build from (gesture, takes) pairs, one for each side of the body that makes a gesture."""
+        parts = [cls._of_group(gesture, takes, layout) for gesture, takes in groups]
+        columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
+        return cls(*map(np.concatenate, columns))
+
+    @classmethod
+    def _of_group(cls, gesture: int, takes: Sequence[Take], layout: Layout) -> Self:
+        paths = [path_of(take, layout) for take in takes]
+        recorded = np.array([layout.among(take.joints) for take in takes])
+        axes = np.repeat(recorded, 3, axis=1) * layout.axis_weights
+        spreads = sum(
+            spreads_of(evenly_spaced(path, weights, MAX_STEPS), weights)
+            for path, weights in zip(paths, axes, strict=True)
+        ) / np.maximum(recorded.sum(axis=0), 1)
+        shares = spreads / max(spreads.max(), 1e-12) * recorded
+        points, n_steps, windings, straightness, durations_s, pauses_s = map(
+            np.array,
+            zip(*map(_measured, takes, paths, np.repeat(shares, 3, axis=1) * axes), strict=True),
+        )
+        return cls(
+            gestures=np.full(len(takes), gesture, dtype=np.int64),
+            points=points,
+            n_steps=n_steps.astype(np.int64),
+            shares=shares,
+            axes=axes,
+            windings=np.full(len(takes), windings.mean()),
+            is_stroke=np.full(len(takes), straightness.mean() > _STROKE_STRAIGHTNESS),
+            durations_s=durations_s,
+            pauses_s=np.maximum(_SHORTEST_PAUSE_S, 2 * pauses_s),
+        )
+
+    def within(self, tracked: NDArray[np.bool_]) -> Self:
+        """These templates for a stream with only some joints. One that needs more has no shares."""
+        served = (self.shares[:, ~tracked] < _NEEDED_SHARE).all(axis=1, keepdims=True)
+        return replace(
+            self, shares=self.shares * tracked * served, axes=self.axes * np.repeat(tracked, 3)
+        )
+
+    def path(self, index: int, n_steps: int | None = None) -> Floats:
+        """A template's points, or those of its first steps."""
+        return self.points[index, : (n_steps or self.n_steps[index]) + 1]
+
+    @cached_property
+    def usable(self) -> NDArray[np.bool_]:
+        return np.asarray(self.shares.any(axis=1))
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.repeat(self.shares, 3, axis=1) * self.axes
+
+    @cached_property
+    def thresholds(self) -> Floats:
+        """The largest distance at which each template matches.
+
+        The more a gesture winds and the more joints it moves, the less likely it is to be made by
+        accident and the harder to repeat exactly. No other gesture has a say.
+        """
+        intricacy = (self.windings / (2 * np.pi)) ** _WINDING_POWER * self.shares.sum(axis=1) ** _SHARE_POWER
+        intricacy *= np.where(self.is_stroke, _STROKE_FACTOR, 1.0)
+        return np.clip(_CIRCLE_THRESHOLD * intricacy, _TIGHTEST, _LOOSEST)
+
+
+def _measured(
+    take: Take, path: Floats, weights: Floats
+) -> tuple[Floats, int, float, float, float, float]:
+    """A take's points, steps, winding, straightness, duration and longest pause."""
+    kept, reached = strides(path * weights)
+    length = max(reached[-1], 1e-12)
+    n_steps = int(np.clip(length / _SHORTEST_STEP_M, MIN_STEPS, MAX_STEPS))
+    points = evenly_spaced(path, weights, n_steps + 1)
+    weighted = points * weights
+    radius = max(np.sqrt(weighted.var(axis=0).sum()), 1e-12)
+    marks = np.interp(np.linspace(0.05, 0.95, 19) * length, reached, kept)
+    times = np.interp(marks, np.arange(len(take)), take.clock)
+    return (
+        points[np.minimum(np.arange(MAX_STEPS + 1), n_steps)],
+        n_steps,
+        length / radius,
+        float(np.linalg.norm(weighted[-1] - weighted[0]) / length),
+        max(times[-1] - times[0], 0.1),
+        float(np.diff(times).max()),
+    )

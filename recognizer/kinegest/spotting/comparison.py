@@ -1,0 +1,66 @@
+"""How unlike a stretch of the stream is to a take."""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from kinegest.preprocessing.distance import warp_distance
+from kinegest.preprocessing.paths import fill_shape
+from kinegest.skeleton import Floats
+
+_N_PIECES, _BAND, _DIRECTION_WEIGHT = 24, 3, 0.5
+_NEGLIGIBLE_SHARE = 0.15
+
+
+@njit(cache=True, fastmath=True)
+def spreads_of(path: Floats, axes: Floats) -> Floats:
+    """Each joint's RMS distance from its mean position along a path."""
+    sums, squares = np.zeros(len(axes)), np.zeros(len(axes))
+    for point in range(len(path)):
+        for axis in range(len(axes)):
+            offset = path[point, axis] - path[0, axis]
+            sums[axis] += offset
+            squares[axis] += offset * offset
+    spreads = np.zeros(len(axes) // 3)
+    for axis in range(len(axes)):
+        variance = squares[axis] / len(path) - (sums[axis] / len(path)) ** 2
+        spreads[axis // 3] += max(variance, 0.0) * axes[axis] ** 2
+    for joint in range(len(spreads)):
+        spreads[joint] = math.sqrt(spreads[joint])
+    return spreads
+
+
+@njit(cache=True, fastmath=True)
+def compare(stretch: Floats, take: Floats, shares: Floats, axes: Floats) -> tuple[float, ...]:
+    """The distance between two paths' shapes, the stretch's length, and its size over the take's.
+
+    A joint counts by its share of the movement in the take (`shares`) or in the stretch, whichever
+    is larger. So idle limbs are muted, and yet a two-handed push is no one-handed jab. `axes`
+    weights each number of a pose, with zero for a joint that either path lacks.
+    """
+    spreads = spreads_of(stretch, axes)
+    busiest = 1e-12
+    for spread in spreads:
+        busiest = max(busiest, spread)
+    kept, weights = np.empty(len(axes), dtype=np.int64), np.empty(len(axes))
+    n_kept = 0
+    for axis in range(len(axes)):
+        share = max(shares[axis // 3], spreads[axis // 3] / busiest)
+        if share > _NEGLIGIBLE_SHARE:
+            kept[n_kept], weights[n_kept] = axis, share * axes[axis]
+            n_kept += 1
+    shapes = np.empty((2, _N_PIECES, 2, n_kept))
+    length, radius = fill_shape(_weighted(stretch, kept[:n_kept], weights), shapes[0])
+    _, take_radius = fill_shape(_weighted(take, kept[:n_kept], weights), shapes[1])
+    distance = warp_distance(shapes[0], shapes[1], _BAND, _DIRECTION_WEIGHT)
+    return distance, length, max(radius, 1e-12) / max(take_radius, 1e-12)
+
+
+@njit(cache=True, fastmath=True, inline="always")
+def _weighted(path: Floats, kept: np.ndarray, weights: Floats) -> Floats:
+    weighted = np.empty((len(path), len(kept)))
+    for point in range(len(path)):
+        for column in range(len(kept)):
+            weighted[point, column] = path[point, kept[column]] * weights[column]
+    return weighted
