@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tempfile
 
 from kinegest.actions.keyboard import key_sending_problem
 from kinegest_app.doctor.findings import Finding, Verdict
@@ -28,21 +29,15 @@ def check_display() -> list[Finding]:
     if problem := display_problem():
         return _without_display(problem)
     try:
-        probe = subprocess.run(
-            [sys.executable, "-P", "-c", PROBE],
-            capture_output=True,
-            errors="replace",
-            timeout=PROBE_TIMEOUT_S,
-        )
+        lines = _probe()
     except subprocess.TimeoutExpired:
         return _without_display(f"The display does not answer. {ADVICE}")
-    working = probe.stdout.split()
-    if "display" not in working:
-        return _without_display(f"Qt cannot start: {_cause(probe.stderr)}. {ADVICE}")
+    if "display" not in lines:
+        return _without_display(f"Qt cannot start: {_cause(lines)}. {ADVICE}")
     return [
         Finding("display", Verdict.OK, "The window can open."),
         Finding("OpenGL", Verdict.OK, "The skeleton is drawn in 3D.")
-        if "opengl" in working
+        if "opengl" in lines
         else Finding("OpenGL", Verdict.WARNING, NO_OPENGL),
     ]
 
@@ -54,10 +49,18 @@ def check_key_sending() -> Finding:
     return Finding("key sending", Verdict.OK, "Bindings can press keys.")
 
 
-def _cause(errors: str) -> str:
+def _probe() -> list[str]:
+    # A file, since a helper that Qt starts may outlive it and would hold a pipe open.
+    with tempfile.TemporaryFile("w+", encoding="locale", errors="replace") as output:
+        command = [sys.executable, "-P", "-c", PROBE]
+        subprocess.run(command, stdout=output, stderr=output, timeout=PROBE_TIMEOUT_S)
+        output.seek(0)
+        return output.read().strip().splitlines() or ["it crashed"]
+
+
+def _cause(lines: list[str]) -> str:
     """Python names the cause in its last line, and Qt in its first."""
-    lines = errors.strip().splitlines() or ["it crashed"]
-    return lines[-1 if "Traceback" in errors else 0].rstrip(".")
+    return lines[-1 if lines[0].startswith("Traceback") else 0].rstrip(".")
 
 
 def _without_display(problem: str) -> list[Finding]:
