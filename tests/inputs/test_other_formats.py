@@ -95,6 +95,7 @@ REFUSALS = {
     "line 23: the file ends": ("t.grt", GRT.removesuffix("500\t400\n")),
     "line 17: expected 2 numbers": ("t.grt", GRT.replace("300", "3OO")),
     "follows all that was announced": ("t.grt", GRT.replace("Examples: 2", "Examples: 1")),
+    "line 3: expected NumDimensions:": ("t.grt", GRT.replace("Two", "and " * 200_000)),
     "line 4: 5 dimensions": ("t.grt", GRT.replace("Dimensions: 2", "Dimensions: 5")),
     "frames, from 1 to 18,000": ("t.grt", GRT.replace("Length: 3", "Length: 99999999999")),
     "expected GRT_LABELLED_TIME_SERIES": ("t.grt", GRT.replace("TIME_SERIES_CLASS", "CLASS")),

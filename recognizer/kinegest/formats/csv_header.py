@@ -29,7 +29,7 @@ _KINECT_V1_NAMES = {
     Joint.SPINE_SHOULDER: "shouldercenter",
 }
 _STATES = {joint: f"{joint.name.lower()}_state" for joint in Joint}
-_MAX_HEADER_LENGTH = 100_000
+_MAX_HEADER_LENGTH = 32_000
 
 
 @cache

@@ -138,7 +138,7 @@ def _joints(table: _Table) -> tuple[Floats, NDArray[np.bool_]]:
     given /= [LENGTH_UNITS[column.unit or "m"] for column in columns]
     given = given.reshape(len(table), len(joints), 3)
 
-    filled = ~np.isnan(given).all(axis=0)
+    filled = np.count_nonzero(~np.isnan(given), axis=0) > 0
     left_empty = ~filled & filled.any(axis=1, keepdims=True)
     if left_empty.any():
         raise FileError(

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from kinegest.errors import FileError
 from kinegest.formats.text import fault, lines, quoted
 
+_MAX_PASSED_WORDS = 100_000
+
 
 class Words:
     """Gives a file's words in order, and knows the line for a message."""
@@ -37,6 +39,8 @@ class Words:
         passed = []
         while (word := self.take(key)).casefold() != key.casefold():
             passed.append(word)
+            if len(passed) > _MAX_PASSED_WORDS:
+                raise self._unexpected(word, key)
         return passed
 
     def whole_number(self, wanted: str, most: int, least: int = 0) -> int:
