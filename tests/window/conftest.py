@@ -17,7 +17,7 @@ from kinegest_app.gui.workspace import Workspace
 QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 
 # Long enough for a first compilation on a busy machine.
-PATIENCE_MS = 240_000
+PATIENCE_MS = 45_000
 TAUGHT = ("swipe_left", "circle_clockwise")
 
 

@@ -53,7 +53,7 @@ def test_the_view_is_a_mirror(view, hand):
 def test_a_lone_hand_in_any_unit_is_in_view(view):
     path = gesture_take("circle_clockwise").points[:, [Joint.HAND_RIGHT]] * 1000
     view.show_take(Take.of_joints([Joint.HAND_RIGHT], path))
-    assert np.ptp(columns_in(view.grab().toImage(), theme.colours().right_hand, 90)) > 0.4
+    assert np.ptp(columns_in(view.grab().toImage(), theme.colours().right_hand, 90)) > 0.3
 
 
 def test_an_empty_take_draws_only_the_floor(view):

@@ -51,6 +51,7 @@ class MainWindow(QMainWindow):
         for number, name in enumerate(PAGES, start=1):
             self.top_bar.add_shortcut(f"Ctrl+{number}", partial(self.show_page, name))
         self.show_page("live")
+        self._stack.setFocus()
         self._retitle()
         self._restore_geometry()
 

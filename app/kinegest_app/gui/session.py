@@ -38,6 +38,7 @@ def run_window(startup: Startup) -> None:
         apply_theme(workspace.preferences.get("theme", "system"))
         window = MainWindow(workspace)
         _open_first_source(workspace, startup)
+        workspace.prepare()
         _run_until_closed(window, startup, stop)
 
 

@@ -18,7 +18,7 @@ from kinegest.sources.base import Source
 from kinegest.sources.replay import ReplaySource
 from kinegest.spotting.compilation import is_prepared
 from kinegest_app.gui.widgets.jobs import Job
-from kinegest_app.state.models import ModelRecipe, load_starter, open_for_editing
+from kinegest_app.state.models import ModelRecipe, load_starter, open_for_editing, warm_up
 from kinegest_app.state.notices import Level, Notice, Offer
 from kinegest_app.state.preferences import Preferences
 from kinegest_app.state.recognition import Listener, Recognition
@@ -169,6 +169,11 @@ class Workspace(QObject):
         self.profile_switched.emit()
         self.profile_changed.emit()
         return True
+
+    def prepare(self) -> None:
+        """With no model to train, get recognition ready all the same."""
+        if self.model is None and not self.training:
+            self._build(warm_up)
 
     def open_source(self, spec: str, *, speed: float = 1.0) -> None:
         """Raises KinegestError, with the present source still running."""

@@ -12,7 +12,7 @@ from kinegest.profile import Profile, ProfileLocked
 if TYPE_CHECKING:
     from kinegest.model import Model
 
-ModelRecipe = Callable[[], "Model"]
+ModelRecipe = Callable[[], "Model | None"]
 """Slow, and so called on the training thread."""
 
 
@@ -24,6 +24,11 @@ def load_model_file(path: Path) -> Model:
 
 def load_starter() -> Model:
     return load_model_file(STARTER_MODEL)
+
+
+def warm_up() -> None:
+    """Compile or load the hot loops, which the first lesson would otherwise wait for."""
+    load_starter()
 
 
 def open_for_editing(folder: Path) -> Profile:

@@ -86,7 +86,7 @@ def _trouble(situation: Situation) -> Headline | None:
         return Headline("Source stopped", "danger", situation.failure)
     if situation.training and not situation.has_model:
         first = "Recognition is being compiled. This happens once, and may take a minute."
-        caption = "Loading the gestures." if situation.compiled else first
+        caption = "Recognition is starting." if situation.compiled else first
         return Headline("Preparing…", caption=caption, busy=True)
     if situation.status.state in TROUBLES:
         return Headline(TROUBLES[situation.status.state], "warning", situation.status.advice)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from kinegest.errors import KinegestError
 from kinegest_app.state.faults import report_unexpected
+from kinegest_app.state.models import ModelRecipe
 
 if TYPE_CHECKING:
     from kinegest.model import Model
@@ -27,12 +27,12 @@ class Trainer:
     """
 
     def __init__(self) -> None:
-        self._waiting: Callable[[], Model] | None = None
+        self._waiting: ModelRecipe | None = None
         self._thread: threading.Thread | None = None
         self._result = Trained()
         self.busy = False
 
-    def request(self, build: Callable[[], Model]) -> None:
+    def request(self, build: ModelRecipe) -> None:
         self._waiting = build
         self.busy = True
 
@@ -55,7 +55,7 @@ class Trainer:
         self._thread.start()
         return None
 
-    def _run(self, build: Callable[[], Model]) -> None:
+    def _run(self, build: ModelRecipe) -> None:
         try:
             self._result = Trained(build())
         except KinegestError as error:

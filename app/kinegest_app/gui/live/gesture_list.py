@@ -78,6 +78,7 @@ class GestureList(Card):
         workspace.profile_changed.connect(self._mark_stale)
         workspace.model_changed.connect(self._mark_stale)
         workspace.source_changed.connect(self._mark_stale)
+        workspace.training_changed.connect(self._mark_stale)
         timer = QTimer(self, interval=REFRESH_MS)
         timer.timeout.connect(self._refresh)
         timer.start()
@@ -106,6 +107,7 @@ class GestureList(Card):
         self._title.setText("Starter gestures" if workspace.using_starter else "Gestures")
         is_empty = profile is not None and not profile.gestures
         self.keep_starter.setVisible(is_empty and not workspace.read_only)
+        self.keep_starter.setEnabled(not workspace.training)
         self.teach.setEnabled(not workspace.read_only)
         if workspace.training:
             title, advice = "", "Loading…"

@@ -30,6 +30,7 @@ class RecordButton(QPushButton):
         self.clicked.connect(self._toggle)
         QShortcut(QKeySequence("Ctrl+R"), self).activated.connect(self._toggle)
         workspace.source_changed.connect(self._stop)
+        workspace.source_changed.connect(self._refresh)
         workspace.closing.connect(self._stop)
         timer = QTimer(self, interval=REFRESH_MS)
         timer.timeout.connect(self._refresh)
