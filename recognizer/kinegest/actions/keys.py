@@ -23,7 +23,7 @@ class Keys(Action, frozen=True):
         ),
     ]
     hold_s: Annotated[
-        float, Meta(ge=0, le=600, title="Hold for", description="0 is a normal key press.")
+        float, Meta(ge=0, le=600, title="Hold for", description="Without it, the keys are tapped.")
     ] = 0.0
 
     def __post_init__(self) -> None:

@@ -51,7 +51,9 @@ class Rules(msgspec.Struct, frozen=True):
     ] = "any"
     repeat_s: Annotated[
         float,
-        Meta(ge=0, le=3600, title="Repeat every", description="While a pose is held. 0 is once."),
+        Meta(
+            ge=0, le=3600, title="Repeat every", description="It fires again while a pose is held."
+        ),
     ] = 0.0
     app: Annotated[
         str,

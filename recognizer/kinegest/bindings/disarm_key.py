@@ -49,7 +49,8 @@ class DisarmKey:
         if name in self.chord:
             self._down.add(name)
             if name == self.chord[-1] and self._down >= set(self.chord):
-                self._on_press()
+                # pynput reports keys that we send ourselves while it holds the lock for sending.
+                threading.Thread(target=self._on_press, daemon=True).start()
 
     def _released(self, key: Any) -> None:
         self._down.discard(_name(key))

@@ -9,7 +9,7 @@ def to_lines(values: Iterable[object], *, typed: bool) -> str:
     """With `typed`, text that would be read as a number is put in quotes."""
     return "\n".join(
         str(value)
-        if not typed or (isinstance(value, str) and _value(value) == value)
+        if not typed or (isinstance(value, str) and from_lines(value, typed=True) == [value])
         else json.dumps(value, ensure_ascii=False)
         for value in values
     )

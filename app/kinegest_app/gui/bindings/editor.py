@@ -43,6 +43,7 @@ class BindingEditor(Dialog):
         self.rules.changed.connect(self._check)
         live.performed.connect(self._show_outcome)
         self._check()
+        self.settings.fields[self.kind.currentData()].setFocus()
 
     def _lay_out(self) -> None:
         top, kind = form_layout(), form_layout()
@@ -97,7 +98,7 @@ class BindingEditor(Dialog):
 
     def _test(self) -> None:
         if self.binding:
-            self._live.dispatcher.test(self.binding)
+            self._live.test(self.binding)
 
     def _show_outcome(self, outcome: Outcome) -> None:
         if outcome.binding == self.binding:

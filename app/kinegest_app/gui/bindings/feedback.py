@@ -34,7 +34,7 @@ class Overlay(QFrame):
         layout = QVBoxLayout(self)
         layout.addWidget(self.headline, 1)
         layout.addWidget(self.detail)
-        self._timer = QTimer(self, singleShot=True, interval=SHOWN_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
 
     def flash(self, headline: str, detail: str, role: str) -> None:
@@ -45,7 +45,7 @@ class Overlay(QFrame):
         screen = QGuiApplication.primaryScreen().availableGeometry()
         self.move(screen.center().x() - self.width() // 2, screen.bottom() - self.height() - 60)
         self.show()
-        self._timer.start()
+        self._timer.start(SHOWN_MS)
 
 
 class Feedback(QObject):

@@ -7,10 +7,12 @@ import msgspec
 from msgspec import inspect
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
+    QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
     QSpinBox,
@@ -30,6 +32,7 @@ Field = tuple[QWidget, Callable[[], object]]
 def form_layout(parent: QWidget | None = None) -> QFormLayout:
     layout = QFormLayout(parent)
     layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(8)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     return layout
 
@@ -40,6 +43,16 @@ def add_row(layout: QFormLayout, title: str, widget: QWidget) -> None:
     label.setMinimumWidth(LABEL_WIDTH)
     widget.setAccessibleName(title)
     layout.addRow(label, widget)
+
+
+def _beside(widget: QWidget, setting: Setting) -> QWidget:
+    """A narrow field with its description next to it."""
+    row = QWidget()
+    layout = QHBoxLayout(row)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.addWidget(widget)
+    layout.addWidget(PlainLabel(setting.description, "muted"), 1)
+    return row
 
 
 class SettingsForm(QWidget):
@@ -56,7 +69,9 @@ class SettingsForm(QWidget):
             value = values.get(setting.name, setting.default)
             widget, read = self._field(setting, None if value is msgspec.NODEFAULT else value)
             widget.setToolTip(plain_tooltip(setting.description))
-            add_row(layout, "" if isinstance(widget, QCheckBox) else setting.title, widget)
+            shown = _beside(widget, setting) if isinstance(widget, QAbstractSpinBox) else widget
+            widget.setAccessibleName(setting.title)
+            add_row(layout, "" if isinstance(widget, QCheckBox) else setting.title, shown)
             if setting.default is msgspec.NODEFAULT or isinstance(widget, QCheckBox):
                 add_row(layout, "", PlainLabel(setting.description, "muted", wrap=True))
             self.fields[setting.name], self._readers[setting.name] = widget, read

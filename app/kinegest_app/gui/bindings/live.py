@@ -9,10 +9,13 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from kinegest.actions.base import ActionError
 from kinegest.actions.chords import Chord, parse_keys, write_chord
+from kinegest.actions.keys import Keys
 from kinegest.actions.settings import SettingError
+from kinegest.actions.text import Text
 from kinegest.bindings.binding import Binding, Bindings
 from kinegest.bindings.disarm_key import DEFAULT_CHORD, DisarmKey
 from kinegest.bindings.dispatcher import Dispatcher
@@ -87,6 +90,14 @@ class LiveBindings(QObject):
         """The user's own choice, from any thread. A new sensor does not undo a disarming."""
         self._arm_with_sensor = armed
         self.dispatcher.set_armed(armed)
+
+    def test(self, binding: Binding) -> None:
+        if isinstance(binding.action, Keys | Text) and QGuiApplication.focusWindow() is not None:
+            self.workspace.notify(
+                "Kinegest was in front, so it got the keys itself. "
+                "Click on the target while Test counts down."
+            )
+        self.dispatcher.test(binding)
 
     def set_disarm_key(self, chord: Chord) -> None:
         self.disarm_key.chord = chord

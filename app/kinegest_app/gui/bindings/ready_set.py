@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from kinegest.actions.keys import Keys
 from kinegest.bindings.binding import Binding
 from kinegest.bindings.ready_sets import READY_SETS, suggest_gestures
-from kinegest_app.gui.bindings.choices import GestureBox, on_offer, taught
+from kinegest_app.gui.bindings.choices import GestureBox, on_offer, starters, taught
 from kinegest_app.gui.bindings.dialog import Dialog
 from kinegest_app.gui.widgets.text import PlainLabel
 
@@ -21,7 +21,11 @@ class ReadySetDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace, name: str) -> None:
         super().__init__(parent, name, "Add bindings", 600)
         roles = READY_SETS[name]
-        suggested = suggest_gestures(roles, list(taught(workspace) or on_offer(workspace)))
+        self._bound = {each.gesture for each in workspace.armed_switch.live.bindings}
+        # Someone who has taught gestures of their own means to use those.
+        own = taught(workspace).keys() - {each.name for each in starters()}
+        likely = taught(workspace) if own else on_offer(workspace)
+        suggested = suggest_gestures(roles, [each for each in likely if each not in self._bound])
         self.boxes = {role: GestureBox() for role in roles}
         grid = QGridLayout()
         grid.setHorizontalSpacing(16)
@@ -39,6 +43,7 @@ class ReadySetDialog(Dialog):
         self.body.addWidget(self.advice)
         self._workspace = workspace
         self._check()
+        self.confirm.setFocus()
 
     def bindings(self) -> list[Binding]:
         chosen = {role: box.currentData() for role, box in self.boxes.items()}
@@ -46,9 +51,8 @@ class ReadySetDialog(Dialog):
 
     def _check(self) -> None:
         names = [binding.gesture for binding in self.bindings()]
-        bound = {each.gesture for each in self._workspace.armed_switch.live.bindings}
         advice, role = "", "warning"
-        if doubled := [name for name in names if names.count(name) > 1 or name in bound]:
+        if doubled := [name for name in names if names.count(name) > 1 or name in self._bound]:
             advice = f"“{doubled[0][:60]}” has another job too, and will do both."
         elif set(names) - taught(self._workspace).keys():
             advice = "Starter gestures are added to your profile. Teach your own for the best fit."

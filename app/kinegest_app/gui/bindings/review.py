@@ -6,7 +6,7 @@ from PySide6.QtGui import QFontDatabase, QTextOption
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QScrollArea, QVBoxLayout, QWidget
 
 from kinegest.bindings.allowed import in_full
-from kinegest.bindings.binding import Binding
+from kinegest.bindings.binding import ANY_GESTURE, Binding
 from kinegest_app.gui.bindings.dialog import Dialog
 from kinegest_app.gui.widgets.controls import Card
 from kinegest_app.gui.widgets.text import PlainLabel, menu_text
@@ -39,7 +39,8 @@ class ReviewDialog(Dialog):
         return [binding for binding, box in self.boxes.items() if box.isChecked()]
 
     def _card(self, binding: Binding) -> Card:
-        box = QCheckBox(menu_text(f"{binding.action.title} on “{binding.gesture[:40]}”"))
+        gesture = "any gesture" if binding.gesture == ANY_GESTURE else f"“{binding.gesture[:40]}”"
+        box = QCheckBox(menu_text(f"{binding.action.title} on {gesture}"))
         box.toggled.connect(self._check)
         self.boxes[binding] = box
         text = in_full(binding.action)

@@ -1,7 +1,7 @@
 """One binding in the page's list."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from kinegest.bindings.binding import ANY_GESTURE, Binding
 from kinegest.bindings.outcome import Outcome, Result
@@ -9,9 +9,10 @@ from kinegest_app.gui.bindings.choices import taught
 from kinegest_app.gui.bindings.countdown import CountdownButton
 from kinegest_app.gui.bindings.live import LiveBindings
 from kinegest_app.gui.widgets.controls import Card, button
-from kinegest_app.gui.widgets.text import ElidedLabel
+from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
 from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
 
+PICTURE_PX = 48
 MARKS = {Result.DONE: "✓", Result.FAILED: "✕", Result.SKIPPED: "–"}
 ROLES = {Result.DONE: "good", Result.FAILED: "danger", Result.SKIPPED: "muted"}
 
@@ -29,7 +30,7 @@ class BindingRow(Card):
         self.on.setAccessibleName("On")
         self.on.clicked.connect(self._switch)
         self.status = ElidedLabel()
-        self.test = CountdownButton(lambda: live.dispatcher.test(binding))
+        self.test = CountdownButton(lambda: live.test(binding))
         self.edit = button(
             "Edit" if binding.allowed else "Review", lambda: self.edit_requested.emit(binding)
         )
@@ -65,7 +66,6 @@ class BindingRow(Card):
 
     def _lay_out(self) -> None:
         binding = self.binding
-        gesture = taught(self._live.workspace).get(binding.gesture)
         name = "Any gesture" if binding.gesture == ANY_GESTURE else binding.gesture
         does = "  ·  ".join(filter(None, (binding.action.summary, binding.conditions)))
         live = binding.rules.enabled and binding.allowed
@@ -77,12 +77,21 @@ class BindingRow(Card):
         line = QHBoxLayout()
         line.setSpacing(10)
         line.addWidget(self.on)
-        line.addWidget(TrailThumbnail(gesture.takes[0] if gesture and gesture.takes else None, 48))
+        line.addWidget(self._picture())
         line.addLayout(words, 1)
         for control in (self.test, self.edit, self.delete):
             line.addWidget(control)
         self.body.setContentsMargins(14, 8, 10, 8)
         self.body.addLayout(line)
+
+    def _picture(self) -> QWidget:
+        gesture = taught(self._live.workspace).get(self.binding.gesture)
+        if gesture and gesture.takes:
+            return TrailThumbnail(gesture.takes[0], PICTURE_PX)
+        sign = PlainLabel("all" if self.binding.gesture == ANY_GESTURE else "?", "muted")
+        sign.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        sign.setFixedSize(PICTURE_PX, PICTURE_PX)
+        return sign
 
     def _switch(self, on: bool) -> None:
         changed = Binding.of_table(self.binding.table() | {"enabled": on})

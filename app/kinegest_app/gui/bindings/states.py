@@ -15,7 +15,7 @@ EXPLANATIONS = {
     ArmState.RESTING: "Disarmed by a gesture: only a gesture that arms does anything.",
     ArmState.PAUSED: "Paused: nothing fires while you teach or edit.",
     ArmState.WAITING: "Asleep: make the wake gesture first.",
-    ArmState.ARMED: "Armed: gestures fire their actions.",
+    ArmState.ARMED: "Armed: gestures fire. Keys go to the application in front.",
 }
 
 

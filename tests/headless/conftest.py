@@ -1,0 +1,1 @@
+from actions.fixtures import *  # noqa: F403
