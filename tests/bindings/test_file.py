@@ -164,10 +164,11 @@ def test_an_exported_profile_carries_no_trust():
         ({"keys": "cmd+r"}, True),
         ({"keys": "l s enter"}, True),
         ({"text": "ls"}, True),
+        ({"profile": "../downloads/other"}, True),
         ({"http": "http://lamp/on"}, True),
     ],
 )
-def test_keys_that_could_enter_a_command_count_as_one(settings, needs_review):
+def test_whatever_could_lead_to_a_command_needs_review(settings, needs_review):
     assert bind(**settings).action.needs_review == needs_review
 
 

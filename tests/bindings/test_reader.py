@@ -37,6 +37,8 @@ GOOD = '# mine\n[[binding]]\ngesture = "push"\nkeys = "ctrl+right"\n\n'
         ('gesture = "a"\nhttp = "lamp/on"', "line 8.* not a web address"),
         ('gesture = "a"\nhttp = "ftp://lamp/on"', "line 8.* not a web address"),
         ('gesture = "a"\nmidi = "note 128"', "line 8.* from 0 to 127"),
+        ('gesture = "a"\ntext = ""', "line 8.* 1 to 2000 characters"),
+        ('# old Mac\rgesture = "a"', "line 7.* line ends"),
         ('gesture = "a"', "line 7, binding 2: it has no action"),
         ('keys = "b"', "line 7, binding 2: gesture is missing"),
         ('gesture = "a"\nrun = ["C:\\Users\\x"]', "line 8.* single quotes"),

@@ -1,9 +1,12 @@
+import threading
+
 import pytest
 
 from headless.rig import Sensor, gesture, session, write_bindings
 from kinegest.actions.base import Trigger
 from kinegest.actions.keys import Keys
 from kinegest.bindings.arming import ArmState
+from kinegest.bindings.disarm_key import DisarmKey
 from kinegest.formats import write_take
 from kinegest.profile import create_profile
 from kinegest_app.gui.bindings import feedback
@@ -114,6 +117,16 @@ def test_the_disarm_key_works_from_another_application(
 
     qtbot.waitUntil(press_and_check, timeout=PATIENCE_MS)
     qtbot.waitUntil(lambda: not other_application.any_key_down(), timeout=PATIENCE_MS)
+
+
+def test_the_disarm_key_stops_listening_when_closed(virtual_display):
+    before = set(threading.enumerate())
+    key = DisarmKey(("f9",), print)
+    key.listen()
+    (listener,) = set(threading.enumerate()) - before
+    key.close()
+    listener.join(PATIENCE_MS / 1000)
+    assert not listener.is_alive()
 
 
 def test_closing_releases_held_keys(workspace, live, other_application):

@@ -125,6 +125,16 @@ def test_a_failing_action_is_shown_and_logged(kinegest, profile, replay, web, us
     assert "answered 500" in (user_folder / "logs" / "run.log").read_text(encoding="utf-8")
 
 
+def test_a_name_that_the_console_cannot_show_stops_nothing(
+    tmp_path, replay, osc, send, monkeypatch
+):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    folder = make_profile(tmp_path / "p", [gesture("push", "推")], send("推"))
+    with started("--source", replay, "--speed", "inf", "--profile", folder) as (runner, _):
+        assert runner.wait(PATIENCE_S) == 0
+    assert [message[1] for message in osc.everything()] == ["推"]
+
+
 def test_the_log_rotates(tmp_path, monkeypatch):
     monkeypatch.setattr(process, "LOG_BYTES", 200)
     with process.logging_to(process.rotating_log(tmp_path / "run.log")):

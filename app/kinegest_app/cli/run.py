@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import logging
+import sys
 import textwrap
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -126,14 +128,19 @@ def _review(path: Path) -> None:
 
 
 def _print_line(detection: Detection) -> None:
-    click.echo(f"{detection.time:10.2f} s  {detection.confidence:.2f}  {detection.label}")
+    # Redirected on Windows, the output's encoding may lack the letters of a name.
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    label = detection.label.encode(encoding, "backslashreplace").decode(encoding)
+    click.echo(f"{detection.time:10.2f} s  {detection.confidence:.2f}  {label}")
 
 
 class _Console(logging.Handler):
     """One line a record. Tracebacks, and the error that ends the run, are for the log file."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno == logging.INFO:
-            click.echo(record.getMessage(), err=True)
-        elif record.levelno < logging.CRITICAL:
-            warn(record.getMessage())
+        # A terminal that has gone must not stop the actions.
+        with suppress(OSError):
+            if record.levelno == logging.INFO:
+                click.echo(record.getMessage(), err=True)
+            elif record.levelno < logging.CRITICAL:
+                warn(record.getMessage())

@@ -8,9 +8,7 @@ from kinegest.actions.base import Action
 
 
 class OwnAction(Action, frozen=True):
-    @property
-    def needs_review(self) -> bool:
-        return False
+    """It has no lane and no `perform`."""
 
 
 class Control(OwnAction, frozen=True):
@@ -25,13 +23,17 @@ class Control(OwnAction, frozen=True):
     def summary(self) -> str:
         return "Arm or disarm" if self.control == "toggle" else self.control.title()
 
+    @property
+    def needs_review(self) -> bool:
+        return False
+
 
 class SwitchProfile(OwnAction, frozen=True):
+    """It needs review, since it may name a folder whose commands nobody has read."""
+
     title = "Switch profile"
 
-    profile: Annotated[
-        str, Meta(min_length=1, title="Profile", description="The name of one of your profiles.")
-    ]
+    profile: Annotated[str, Meta(title="Profile", description="The name of one of your profiles.")]
 
     @property
     def summary(self) -> str:

@@ -74,7 +74,9 @@ class Setting:
                 return "true or false"
             case inspect.VarTupleType():
                 return 'a list such as ["one", "two"]'
-        return "some text in quotes"
+            case inspect.StrType(min_length=shortest, max_length=longest) if longest:
+                return f"{shortest or 0} to {longest} characters in quotes"
+        return "text in quotes"
 
 
 @cache

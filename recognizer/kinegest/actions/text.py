@@ -15,7 +15,12 @@ class Text(Action, frozen=True):
 
     text: Annotated[
         str,
-        Meta(min_length=1, max_length=2000, title="Text", description="Up to 2000 characters."),
+        Meta(
+            min_length=1,
+            max_length=2000,
+            title="Text",
+            description="It is typed into the application in front.",
+        ),
     ]
 
     @property

@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from kinegest.actions.chords import MEDIA_KEYS, Chord
@@ -38,8 +39,8 @@ class DisarmKey:
         with self._lock:
             self._closed = True
             if self._listener is not None:
-                # pynput's stop waits without limit for a listener that is still starting.
-                stopping = threading.Thread(target=self._listener.stop, daemon=True)
+                # On a thread, since a listener that failed to start is waited for without end.
+                stopping = threading.Thread(target=_stop, args=(self._listener,), daemon=True)
                 stopping.start()
                 stopping.join(_START_S)
                 self._listener = None
@@ -54,6 +55,17 @@ class DisarmKey:
 
     def _released(self, key: Any) -> None:
         self._down.discard(_name(key))
+
+
+def _stop(listener: Any) -> None:
+    listener.wait()
+    listener.stop()
+    # On X11, pynput asks over the connection that is busy listening, so nothing stops.
+    while sys.platform == "linux" and listener.is_alive():
+        with suppress(Exception):
+            listener._display_stop.record_disable_context(listener._context)
+            listener._display_stop.flush()
+        listener.join(0.05)
 
 
 def _name(key: Any) -> str:

@@ -17,7 +17,7 @@ from kinegest.errors import FileError, KinegestError
 from kinegest.files import read_bytes, write_atomically
 from kinegest.limits import MAX_BINDINGS_BYTES
 
-_NEW_FILE = f"# What each gesture does. Comments that you add are kept.\nversion = {VERSION}\n"
+_NEW_FILE = f"# What each gesture does. Comments that you add are kept.\nversion = {VERSION}\n\n"
 
 
 class BindingsFile:

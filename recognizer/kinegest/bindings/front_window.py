@@ -2,9 +2,13 @@
 
 import os
 import sys
-from contextlib import closing
+import threading
+from functools import cache
+from typing import Any
 
 from kinegest.actions.base import ActionError
+
+_LONGEST_NAME = 1024
 
 if sys.platform == "win32":
     import ctypes
@@ -12,7 +16,6 @@ if sys.platform == "win32":
     from pathlib import Path
 
     _QUERY_LIMITED_INFORMATION = 0x1000
-    _LONGEST_NAME = 1024
 
     def front_window_names() -> list[str]:
         """The program name and the title of the window that has the keyboard."""
@@ -31,6 +34,8 @@ if sys.platform == "win32":
         return [Path(program.value).name, title.value]
 
 else:
+    _ANY_TYPE = 0
+    _asking = threading.Lock()
 
     def front_window_names() -> list[str]:
         """The class and the title of the window that has the keyboard."""
@@ -38,27 +43,35 @@ else:
             raise ActionError(
                 "Only Windows and X11 tell which application is in front. Remove the app setting."
             )
-        from Xlib import X, error
-        from Xlib.display import Display
+        from Xlib import error
 
         try:
-            with closing(Display()) as display:
-                window = display.get_input_focus().focus
-                # The focus may be on a nameless child of the application's window.
-                while not isinstance(window, int) and window.id:
-                    names = [
-                        window.get_full_property(display.get_atom(name), X.AnyPropertyType)
-                        for name in ("WM_CLASS", "_NET_WM_NAME", "WM_NAME")
-                    ]
-                    if names[0]:
-                        return [
-                            bytes(name.value).decode(errors="replace") for name in names if name
-                        ]
-                    window = window.query_tree().parent
+            with _asking:
+                return _focused_names(_display(os.environ.get("DISPLAY", "")))
         except error.XError:
-            pass  # The window closed while we asked.
+            return []  # The window closed while we asked.
         except (error.DisplayError, error.ConnectionClosedError, OSError) as fault:
+            _display.cache_clear()
             raise ActionError("The app setting needs a display. Check DISPLAY.") from fault
+
+    @cache
+    def _display(name: str) -> Any:
+        """Kept open, since connecting takes many times longer than asking."""
+        from Xlib.display import Display
+
+        return Display(name)
+
+    def _focused_names(display: Any) -> list[str]:
+        def text(window: Any, name: str) -> str:
+            found = window.get_property(display.get_atom(name), _ANY_TYPE, 0, _LONGEST_NAME)
+            return found.value.decode(errors="replace") if found and found.format == 8 else ""
+
+        window = display.get_input_focus().focus
+        # The focus may be on a nameless child of the application's window.
+        while not isinstance(window, int) and window.id:
+            if window_class := text(window, "WM_CLASS"):
+                return [window_class, text(window, "_NET_WM_NAME") or text(window, "WM_NAME")]
+            window = window.query_tree().parent
         return []
 
 

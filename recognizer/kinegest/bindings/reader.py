@@ -47,12 +47,16 @@ def _parse_toml(text: str, file_name: str) -> dict[str, Any]:
     except RecursionError as error:
         raise FileError(f"{file_name}: nested too deeply. No setting needs nesting.") from error
     except ValueError as error:
-        if "\\" in str(error) or "hex value" in str(error):
+        if "Unescaped" in str(error) or "hex value" in str(error):
             advice = r"Put a Windows path in single quotes: 'C:\Tools\show.exe'."
+        elif "character" in str(error):
+            advice = "Close any open quote, and save the file with Windows or Unix line ends."
         elif "overwrite" in str(error) or "twice" in str(error):
             advice = "Give each setting once, and start each binding with [[binding]]."
         else:
-            advice = 'Write each setting like gesture = "push", with straight quotes.'
+            advice = (
+                'Write each setting like gesture = "push", with plain spaces and straight quotes.'
+            )
         raise FileError(f"{file_name}: not valid TOML: {error}. {advice}") from error
 
 

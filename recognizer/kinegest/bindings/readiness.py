@@ -2,6 +2,7 @@
 
 from kinegest.actions.base import ActionError
 from kinegest.bindings.binding import Bindings
+from kinegest.bindings.front_window import front_window_names
 
 
 def prepare_actions(bindings: Bindings) -> list[str]:
@@ -11,6 +12,8 @@ def prepare_actions(bindings: Bindings) -> list[str]:
         if binding.allowed and binding.rules.enabled:
             try:
                 binding.action.prepare()
+                if binding.rules.app:
+                    front_window_names()
             except ActionError as error:
                 problems.append(str(error))
     return list(dict.fromkeys(problems))

@@ -48,12 +48,15 @@ def rotating_log(path: Path) -> logging.Handler:
 def logging_to(handler: logging.Handler) -> Iterator[None]:
     """Give the library's records, of every level, to a handler for a while."""
     logger = logging.getLogger("kinegest")
-    level = logger.level
+    level, propagate = logger.level, logger.propagate
     logger.setLevel(logging.DEBUG)
+    # python-osc gives the root logger a handler, which would print every record again.
+    logger.propagate = False
     logger.addHandler(handler)
     try:
         yield
     finally:
         logger.removeHandler(handler)
         logger.setLevel(level)
+        logger.propagate = propagate
         handler.close()

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
 from kinegest.bindings.arming import ArmState
 from kinegest_app.gui.bindings.live import LiveBindings
-from kinegest_app.gui.bindings.states import EXPLANATIONS, state_colour
+from kinegest_app.gui.bindings.states import EXPLANATIONS
 from kinegest_app.gui.icons import app_icon
+from kinegest_app.gui.theme import DARK
 
 _SIZE = 64
 
@@ -54,7 +55,7 @@ def state_icon(state: ArmState) -> QIcon:
     """The app's icon: with a dot when armed, a ring when waiting, and struck out when disarmed."""
     off = state in (ArmState.DISARMED, ArmState.RESTING)
     picture = app_icon().pixmap(_SIZE, QIcon.Mode.Disabled if off else QIcon.Mode.Normal)
-    colour = QColor(state_colour(state))
+    colour = QColor(DARK.good if state is ArmState.ARMED else DARK.warning)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if off:
