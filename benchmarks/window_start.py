@@ -56,6 +56,9 @@ def time_window():
 def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ["KINEGEST_HOME"] = home
+        # An installed package has its bytecode; a checkout may have been told to write none.
+        os.environ["PYTHONPYCACHEPREFIX"] = home
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         time_window()
         help_s = statistics.median(time_help() for _ in range(N_RUNS))
         runs = [time_window() for _ in range(N_RUNS)]

@@ -3,7 +3,6 @@ import queue
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from kinegest.formats import write_take
@@ -13,8 +12,6 @@ from kinegest.synthetic import Script, gesture_take
 from kinegest_app.gui.main_window import MainWindow
 from kinegest_app.gui.theme import apply_theme
 from kinegest_app.gui.workspace import Workspace
-
-QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 
 # Long enough for a first compilation on a busy machine.
 PATIENCE_MS = 45_000

@@ -21,7 +21,7 @@ def display_problem() -> str | None:
 
 @cache
 def opengl_works() -> bool:
-    """Without OpenGL a 3D view would turn its whole window black. Needs a QGuiApplication."""
+    """Whether the 3D view can be drawn, which remote desktops may deny. Needs a QGuiApplication."""
     from PySide6.QtGui import QOpenGLContext
 
     context = QOpenGLContext()
@@ -31,7 +31,7 @@ def opengl_works() -> bool:
 def start_qt() -> None:
     """Make the application object, unless there is one."""
     try:
-        from PySide6.QtCore import Qt, QtMsgType, qInstallMessageHandler
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise KinegestError(f"Qt cannot be loaded ({error}). {INSTALL}") from error
@@ -44,7 +44,6 @@ def start_qt() -> None:
             os.write(2, f"Error: The display cannot be opened. {ADVICE} {INSTALL}\n".encode())
             os._exit(1)
 
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     qInstallMessageHandler(end_in_one_line)
     QApplication(["kinegest"]).setApplicationName("Kinegest")
     qInstallMessageHandler(None)

@@ -64,7 +64,8 @@ def ink_of(joint: Joint) -> Ink:
 def lines(scene: Scene) -> list[Lines]:
     """In the order to draw them."""
     trails = [_trail(joint, points) for joint, points in scene.trails.items()]
-    return [_floor(scene), _zone(scene), *_bones(scene), *trails]
+    zone = [_zone(scene)] if len(scene.zone) else []
+    return [_floor(scene), *zone, *_bones(scene), *trails]
 
 
 def dots(scene: Scene) -> list[Dots]:

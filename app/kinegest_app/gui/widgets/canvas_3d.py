@@ -1,13 +1,24 @@
 """A scene in 3D. Drag turns it, the wheel zooms and a double click puts it back."""
 
 import math
+from functools import cache
 
 import numpy as np
 from OpenGL import GL
 from pyqtgraph import Vector
-from pyqtgraph.opengl import GLMeshItem, GLViewWidget
+from pyqtgraph.opengl import GLMeshItem
+from pyqtgraph.opengl.GLViewWidget import GLViewMixin
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QOffscreenSurface,
+    QOpenGLContext,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtOpenGL import QOpenGLFramebufferObject
+from PySide6.QtWidgets import QApplication, QWidget
 
 from kinegest_app.gui.theme import colours
 from kinegest_app.gui.widgets.ribbons import discs, ribbons
@@ -29,10 +40,27 @@ class _Mesh(GLMeshItem):
         """The mesh is rebuilt during each paint, which must not ask for another."""
 
 
-class Canvas3D(GLViewWidget):
+@cache
+def _context_and_surface() -> tuple[QOpenGLContext, QOffscreenSurface]:
+    context = QOpenGLContext(QApplication.instance())
+    context.create()
+    surface = QOffscreenSurface(None, context)
+    surface.setFormat(context.format())
+    surface.create()
+    return context, surface
+
+
+class Canvas3D(GLViewMixin, QWidget):
+    """Renders off screen and paints the result.
+
+    An OpenGL widget would have Qt compose the whole window in OpenGL for every frame, which costs
+    several times more than the scene where there is no graphics card.
+    """
+
     def __init__(self) -> None:
         super().__init__()
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._buffer: QOpenGLFramebufferObject | None = None
         self._scene = Scene()
         self._mesh = _Mesh(smooth=False, computeNormals=False, glOptions=PAINTERS_ORDER)
         self.addItem(self._mesh)
@@ -45,14 +73,33 @@ class Canvas3D(GLViewWidget):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._face_the_stage()
 
-    def paintGL(self) -> None:
+    def isValid(self) -> bool:
+        """pyqtgraph asks whether there is a context in which to prepare an item."""
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        context, surface = _context_and_surface()
+        context.makeCurrent(surface)
+        size = self.size() * self.devicePixelRatioF()
+        if self._buffer is None or self._buffer.size() != size:
+            self._buffer = QOpenGLFramebufferObject(size)
+        self._buffer.bind()
+        GL.glViewport(0, 0, size.width(), size.height())
+        self._render()
+        image = self._buffer.toImage()
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        with QPainter(self) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+            painter.drawImage(0, 0, image)
+
+    def _render(self) -> None:
         unit_px = figure.unit_px(self.width(), self.height())
         half_width = self.width() / unit_px / 2
         self.opts["fov"] = 2 * math.degrees(math.atan(half_width / figure.EYE_DISTANCE))
         self.opts["bgcolor"] = QColor(colours().surface).getRgbF()
         zoom = figure.EYE_DISTANCE / self.opts["distance"]
         self._build_mesh(pixel=1 / (unit_px * zoom * self.devicePixelRatioF()))
-        super().paintGL()
+        self.paintGL()
 
     def _face_the_stage(self) -> None:
         centre = Vector(0, 0, figure.EYE_HEIGHT)

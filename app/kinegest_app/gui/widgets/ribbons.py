@@ -11,6 +11,7 @@ from kinegest.skeleton import Floats
 from kinegest_app.state.figure import Dots, Lines
 
 N_SPOKES = 24
+UP = np.array([0.0, 1.0, 0.0])
 _ANGLES = np.linspace(0, 2 * np.pi, N_SPOKES + 1)
 
 
@@ -20,6 +21,7 @@ def _triangles(n_rows: int, n_columns: int) -> NDArray[np.intp]:
     return (cells + np.array([0, 1, n_columns, 1, n_columns + 1, n_columns])).ravel()
 
 
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 _RIBBON = _triangles(2, 4)
 _DISC = _triangles(N_SPOKES + 1, 3)
 
@@ -29,7 +31,7 @@ def ribbons(lines: Lines, eye: Floats, pixel: float) -> tuple[Floats, Floats]:
     if lines.is_path:
         # Neighbours share a heading where they meet, or a bend would show a crack.
         headings[1:, 0] = headings[:-1, 1] = headings[1:, 0] + headings[:-1, 1]
-    sideways = _unit(np.cross(headings, lines.ends - eye))
+    sideways = _unit(_cross(headings, lines.ends - eye))
     core = max(lines.width - pixel, 0) / 2
     offsets = np.array([-core - pixel, -core, core, core + pixel])[:, None]
     corners = lines.ends[:, :, None] + offsets * sideways[:, :, None]
@@ -38,14 +40,19 @@ def ribbons(lines: Lines, eye: Floats, pixel: float) -> tuple[Floats, Floats]:
 
 
 def discs(dots: Dots, eye: Floats, pixel: float) -> tuple[Floats, Floats]:
-    right = _unit(np.cross(eye, (0, 1, 0)))
-    up = _unit(np.cross(right, eye))
+    right = _unit(_cross(eye, UP))
+    up = _unit(_cross(right, eye))
     spokes = np.outer(np.cos(_ANGLES), right) + np.outer(np.sin(_ANGLES), up)
     reach = np.outer(dots.radii, (0, 1, 1)) + np.array([0, -pixel, pixel]) / 2
     corners = dots.centres[:, None, None] + spokes[:, None] * reach[:, None, :, None]
     opacity = np.tile((dots.opacity, dots.opacity, 0), N_SPOKES + 1)[_DISC]
     corners = corners.reshape(-1, 3 * (N_SPOKES + 1), 3)[:, _DISC]
     return corners.reshape(-1, 3), np.tile(opacity, len(corners))
+
+
+def _cross(a: Floats, b: Floats) -> Floats:
+    """On arrays this small `np.cross` spends most of its time on its arguments."""
+    return a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT]
 
 
 def _unit(vectors: Floats) -> Floats:
