@@ -31,6 +31,9 @@ def test_a_folder_with_no_labelled_takes_says_how_to_lay_them_out(saved, tmp_pat
     saved(CLEAN_CSV)
     with pytest.raises(FileError, match="give the folder that holds those folders"):
         read_takes(tmp_path)
+    saved(CLEAN_CSV, "anna/wave/1.csv")
+    with pytest.raises(FileError, match=r"one folder further down.*anna"):
+        read_takes(tmp_path)
 
 
 @pytest.mark.parametrize(

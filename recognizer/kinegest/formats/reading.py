@@ -109,9 +109,13 @@ def _labelled_takes(path: Path) -> Iterator[tuple[str, Take]]:
     for label, file in files:
         yield label, read_take(file)
     # Files beside the gestures' folders are something else, such as a session or notes.
-    if not files:
-        for file in take_files(path):
-            yield from _self_labelled_takes(file)
+    if files:
+        return
+    for folder in folders:
+        if any(entry.is_dir() and take_files(entry) for entry in entries(folder)):
+            raise FileError(f"{path}: the takes are one folder further down. Give {folder}.")
+    for file in take_files(path):
+        yield from _self_labelled_takes(file)
 
 
 def _self_labelled_takes(path: Path) -> LabelledTakes:
