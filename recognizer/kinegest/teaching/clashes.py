@@ -16,6 +16,7 @@ from kinegest.skeleton import DEFAULT_FPS, Take
 from kinegest.teaching.motion import Motion
 
 _TWIN_CONFIDENCE = 0.78
+_FIRM_CONFIDENCE = 0.68
 _SIBLING_MARGIN = 1.15
 _PART_SHARE = 0.7
 _TAKES_TRIED = 5
@@ -53,17 +54,18 @@ def find_clashes(snapshot: Snapshot, name: str) -> list[Clash]:
     together = snapshot.train()
     without = replace(snapshot, gestures=others).train()
     alone = replace(snapshot, gestures=(new,)).train()
-    parts_of_new = _parts(new, without)
-    fired_by_new = {label for labels in _fired(new, together) for label in labels}
+    parts_of_new, like_new = _matches(new, without)
+    like_new |= {label for labels in _fired(new, together) for label in labels} - parts_of_new
     clashes = []
     for other in others:
+        parts_of_other, like_other = _matches(other, alone)
         if _are_twins(new, other, together):
             clashes.append(Clash(Kind.CONFUSED, new, other))
-        elif name in _parts(other, alone):
+        elif parts_of_other:
             clashes.append(Clash(Kind.CONTAINED, new, other))
         elif other.name in parts_of_new:
             clashes.append(Clash(Kind.CONTAINS, new, other))
-        elif other.name in fired_by_new or _is_disturbed(other, without, together):
+        elif like_other or other.name in like_new or _is_disturbed(other, without, together):
             clashes.append(Clash(Kind.CONFUSED, new, other))
     return clashes
 
@@ -89,14 +91,20 @@ def _are_as_near_as_siblings(one: Gesture, other: Gesture) -> bool:
     return bool(distances[:count, count:].mean() <= _SIBLING_MARGIN * max(spreads, default=0.0))
 
 
-def _parts(gesture: Gesture, model: Model) -> set[str]:
-    """The model's gestures that fire on a mere part of at least half of the takes."""
-    counts: Counter[str] = Counter()
+def _matches(gesture: Gesture, model: Model) -> tuple[set[str], set[str]]:
+    """What fires in half of a movement's takes: on a mere part, and firmly on the whole."""
+    parts: Counter[str] = Counter()
+    wholes: Counter[str] = Counter()
     for stream in () if gesture.settings.pose else _streams(gesture):
-        counts.update(
-            {hit.label for hit in model.spot(stream) if _share(hit, stream) < _PART_SHARE}
-        )
-    return {label for label, count in counts.items() if 2 * count >= len(_tried(gesture))}
+        hits = model.spot(stream)
+        partial = {hit.label for hit in hits if _share(hit, stream) < _PART_SHARE}
+        parts.update(partial)
+        wholes.update({hit.label for hit in hits if hit.confidence >= _FIRM_CONFIDENCE} - partial)
+    half = len(_tried(gesture)) / 2
+    return (
+        {label for label, count in parts.items() if count >= half},
+        {label for label, count in wholes.items() if count >= half},
+    )
 
 
 def _share(hit: Detection, stream: Take) -> float:

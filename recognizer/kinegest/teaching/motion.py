@@ -14,6 +14,7 @@ MIN_REACH_M = 0.08
 _MEDIAN_S = 0.17
 _SPEED_S = 0.13
 _PAUSE_S = 0.12
+_PAUSE_FRAMES = 3.5
 # An idle knee or ankle jumps about twice as far as an idle hand.
 _LEG_WEIGHT = 0.5
 _CARRYING_SHARE = 0.4
@@ -66,7 +67,9 @@ class Motion:
         carrying = reaches >= _CARRYING_SHARE * reaches.max()
         speeds = self._speeds()[:, carrying].max(axis=1)
         moving = np.flatnonzero(speeds > np.clip(_MOVING_SHARE * speeds.max(), *_MOVING_M_PER_S))
-        pauses = np.flatnonzero(np.diff(self.clock[moving]) > _PAUSE_S + self._frame_s)
+        # At a low frame rate, smoothing makes every turning point look like a short pause.
+        pause_s = max(_PAUSE_S + self._frame_s, _PAUSE_FRAMES * self._frame_s)
+        pauses = np.flatnonzero(np.diff(self.clock[moving]) > pause_s)
         runs = [Burst(run[0], run[-1]) for run in np.split(moving, pauses + 1) if len(run)]
         least = np.clip(_BURST_SHARE * reaches.max(), *_BURST_M)
         return [run for run in runs if self.reaches(run)[carrying].max() >= least]

@@ -36,7 +36,10 @@ class LibraryPage(QWidget):
         self.starter = button(
             "Use the starter gestures", partial(selection.edit, add_starter_gestures)
         )
-        self.empty = EmptyState("No gestures yet", "Teach one: it takes about twenty seconds.")
+        self.empty = EmptyState(
+            "No gestures yet",
+            "Teach one in about twenty seconds, or begin with the starter gestures.",
+        )
         self._details = self._details_of_selection()
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
@@ -77,7 +80,7 @@ class LibraryPage(QWidget):
     def _picture(self, gesture: Gesture) -> Picture:
         facts = [counted(len(gesture.takes), "take") if gesture.takes else "▲ takes damaged"]
         facts += ["pose"] if gesture.settings.pose else []
-        facts += [] if self.selection.is_on(gesture) else ["switched off"]
+        facts = facts if self.selection.is_on(gesture) else ["Switched off", *facts]
         name = " ".join(gesture.name.split())
         return Picture(next(iter(gesture.takes), None), f"{name}\n{' · '.join(facts)}")
 

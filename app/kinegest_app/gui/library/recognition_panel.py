@@ -12,7 +12,7 @@ from kinegest_app.gui.widgets.controls import Card
 from kinegest_app.gui.widgets.jobs import Job
 from kinegest_app.gui.widgets.text import PlainLabel
 
-MEASURED = "of your takes are named rightly when they are left out of training."
+MEASURED = "The share of your takes that it names rightly when they are left out of training."
 UNTESTABLE = "Accuracy is shown once there are two movements, each with two takes."
 
 
@@ -67,12 +67,13 @@ class RecognitionPanel(Card):
         self._job.succeeded.connect(self._show_report)
         self._job.failed.connect(self._show_fault)
         self._job.finished.connect(self._selection.changed)
+        self._job.finished.connect(self._job.deleteLater)
         self._job.start()
 
     def _show_report(self, report: tuple[float | None, str]) -> None:
         percent, summary = report
         self.accuracy.setText("–" if percent is None else f"{percent:.0f}%")
-        self.about.setText(UNTESTABLE if percent is None else f"{percent:.0f}% {MEASURED}")
+        self.about.setText(UNTESTABLE if percent is None else MEASURED)
         self.classifier.setToolTip(summary)
 
     def _show_fault(self, fault: str) -> None:

@@ -127,6 +127,7 @@ class Coach(QObject):
         self._job = job = Job(lambda _: work(), self)
         job.succeeded.connect(then)
         job.failed.connect(self._give_up)
+        job.finished.connect(job.deleteLater)
         job.start()
 
     def _give_up(self, fault: str) -> None:

@@ -21,9 +21,11 @@ from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.text import PlainLabel
 
 MAX_TAKES_A_LESSON = 20
-HOW = (
-    "Name it, press Start and walk into place. A countdown asks for each take: "
-    "make the gesture on “Go”, then hold still for a moment."
+STEPS = (
+    "Press Start and walk into place, two to three metres from the sensor.",
+    "During the countdown, bring your hand to where the gesture begins.",
+    "On “Go”, make the gesture, then hold still for a moment.",
+    "Try it. It is saved and works at once.",
 )
 WHY_REHEARSE = (
     "Move as you normally would for thirty seconds, making no gesture. "
@@ -105,6 +107,8 @@ class SetupPanel(QWidget):
 
     def _teaching_card(self) -> Card:
         kind, takes = QHBoxLayout(), QHBoxLayout()
+        kind.setSpacing(8)
+        takes.setSpacing(10)
         kind.addWidget(self.movement)
         kind.addSpacing(12)
         kind.addWidget(self.pose)
@@ -124,11 +128,13 @@ class SetupPanel(QWidget):
         card = Card()
         card.body.setContentsMargins(20, 16, 20, 18)
         card.body.addWidget(PlainLabel("Teach a gesture", "title"))
-        card.body.addWidget(PlainLabel(HOW, "muted", wrap=True))
         card.body.addSpacing(8)
         card.body.addLayout(form)
         card.body.addWidget(self.note)
         card.body.addWidget(self.start)
+        card.body.addSpacing(10)
+        for number, step in enumerate(STEPS, 1):
+            card.body.addWidget(PlainLabel(f"{number}.  {step}", "muted", wrap=True))
         card.body.addStretch()
         return card
 

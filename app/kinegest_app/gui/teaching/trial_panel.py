@@ -19,6 +19,7 @@ from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
 if TYPE_CHECKING:
     from kinegest.teaching.clashes import Clash
 
+MAX_NAME_CHARACTERS = 40
 TRAIL_PX = 96
 CLASH_ROW_PX = 144
 
@@ -68,18 +69,25 @@ class TrialPanel(CuePanel):
         self.progress.setText("Saved")
         if coach.workspace.training:
             self.say("Learning…", "", "muted")
+        elif tried is None and coach.clashes:
+            other = shortened(coach.clashes[0].other.name, MAX_NAME_CHARACTERS)
+            self.say("Try it now", f"It clashes with “{other}”.", "warning")
         elif tried is None:
-            self.say("Try it now", "No action fires while you try it here.", "accent")
+            self.say("Try it now", "No action fires from here.", "accent")
         elif isinstance(tried, Refusal):
             self.say("Nearly", tried.explanation, "warning")
         elif tried.label == coach.subject.name:
             self.say(
-                f"✓ {coach.n_recognised}",
+                "It works",
                 f"Recognised {counted(coach.n_recognised, 'time')}.",
                 "good",
             )
         else:
-            self.say("Another gesture", f"That was “{shortened(tried.label, 40)}”.", "warning")
+            self.say(
+                "Another gesture",
+                f"That was “{shortened(tried.label, MAX_NAME_CHARACTERS)}”.",
+                "warning",
+            )
         self._show_clashes(coach.clashes)
 
     def _show_clashes(self, clashes: list[Clash] | None) -> None:
