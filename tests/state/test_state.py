@@ -1,4 +1,5 @@
 import itertools
+import os
 import subprocess
 import sys
 import threading
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from kinegest.engine import Step
 from kinegest.errors import KinegestError
 from kinegest.events import Detection, Reason, Refusal
+from kinegest.formats import write_takes
 from kinegest.skeleton import Body, Frame, Joint, Take
 from kinegest.sources.base import SourceState, SourceStatus
 from kinegest.synthetic import gesture_take, pose_take, still_take
@@ -189,3 +191,14 @@ def test_the_state_and_the_command_line_need_neither_qt_nor_numba():
 @pytest.mark.parametrize("words", [("--speed", "2", "doctor"), ("--model", "m", "--profile", "p")])
 def test_options_that_would_be_ignored_are_refused(kinegest, words):
     assert kinegest(*words).exit_code == 2
+
+
+def test_a_name_that_the_console_cannot_spell_is_escaped(kinegest, tmp_path):
+    write_takes(tmp_path / "takes", {"挥手": [gesture_take("wave")]})
+    kinegest("train", tmp_path / "takes", "--out", tmp_path / "m")
+    take = next((tmp_path / "takes").rglob("*.csv"))
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "kinegest_app", "classify", tmp_path / "m", take],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252", "COLUMNS": "300"},
+    )
+    assert rb"\u6325\u624b" in printed

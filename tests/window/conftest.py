@@ -14,7 +14,7 @@ from kinegest_app.gui.theme import apply_theme
 from kinegest_app.gui.workspace import Workspace
 
 # Long enough for a first compilation on a busy machine.
-PATIENCE_MS = 45_000
+PATIENCE_MS = 240_000
 TAUGHT = ("swipe_left", "circle_clockwise")
 
 

@@ -121,11 +121,13 @@ def test_a_session_is_recorded_and_replayed(app, script, tmp_path, monkeypatch):
     np.testing.assert_array_equal(app.workspace.source.recording.take().points, take.points)
 
 
-def test_closing_the_window_saves_the_session(app, script, tmp_path, monkeypatch):
-    monkeypatch.setattr(record_button, "ask_file", lambda *_: tmp_path / "kept.csv")
+def test_closing_the_window_saves_the_session(app, script, session, tmp_path, monkeypatch):
+    answers, told = iter([session / "under a file.csv", tmp_path / "kept.csv"]), []
+    monkeypatch.setattr(record_button, "ask_file", lambda *_: next(answers))
+    monkeypatch.setattr(record_button, "show_message", lambda *words: told.append(words[-1]))
     record_frames(app, list(script.take()[:25].frames()))
     app.window.close()
-    app.until(lambda: not app.workspace.activities)
+    assert "cannot be written" in told[0]
     assert len(read_recording(tmp_path / "kept.csv")) == 25
 
 

@@ -135,6 +135,16 @@ def test_a_recording_without_the_joints_of_any_gesture_says_so(app, script, tmp_
     assert "joints" in app.banner("head.csv").notice.text
 
 
+def test_a_source_that_was_left_is_not_read_again(app, session, script):
+    sensor = app.sensor()
+    app.workspace.open_source(f"replay:{session}", speed=math.inf)
+    sensor.items.put(Frame(0))
+    app.played_out()
+    assert sensor.closed
+    assert sensor.items.qsize() == 1
+    assert app.workspace.recognition.n_frames == len(script.take())
+
+
 def test_closing_the_window_releases_the_sensor_and_the_profile(app, profile):
     sensor = app.sensor()
     app.window.close()

@@ -21,7 +21,7 @@ PAGES = {
     "lab": ("Lab", "LabPage"),
 }
 """The title and the class of the page in each sub-package."""
-USUAL_SIZE = (1280, 800)
+USUAL_SIZE = (1280, 820)
 
 
 class MainWindow(QMainWindow):

@@ -38,7 +38,7 @@ def run_window(startup: Startup) -> None:
         apply_theme(workspace.preferences.get("theme", "system"))
         window = MainWindow(workspace)
         _open_first_source(workspace, startup)
-        workspace.prepare()
+        workspace.models.prepare()
         _run_until_closed(window, startup, stop)
 
 
@@ -71,12 +71,13 @@ def _open_first_source(workspace: Workspace, startup: Startup) -> None:
 
 def _run_until_closed(window: MainWindow, startup: Startup, stop: Event) -> None:
     workspace = window.workspace
-    first_source = workspace.source
+    first_source, first_profile = workspace.source, workspace.profile
     fatal: list[KinegestError] = []
 
     def end_if_fatal(error: KinegestError) -> None:
         has_worked = isinstance(error, SourceError) and workspace.recognition.n_frames > 0
-        if workspace.source is first_source and not has_worked and startup.is_fatal(error):
+        as_asked = workspace.source is first_source and workspace.profile is first_profile
+        if as_asked and not has_worked and startup.is_fatal(error):
             fatal.append(error)
             stop.set()
 

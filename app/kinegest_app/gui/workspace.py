@@ -16,16 +16,15 @@ from kinegest.profile import Profile
 from kinegest.sources import open_source
 from kinegest.sources.base import Source
 from kinegest.sources.replay import ReplaySource
-from kinegest.spotting.compilation import is_prepared
 from kinegest_app.gui.widgets.jobs import Job
-from kinegest_app.state.models import ModelRecipe, load_starter, open_for_editing, warm_up
+from kinegest_app.state.model_keeper import ModelKeeper
+from kinegest_app.state.models import ModelRecipe, open_for_editing
 from kinegest_app.state.notices import Level, Notice, Offer
 from kinegest_app.state.preferences import Preferences
 from kinegest_app.state.recognition import Listener, Recognition
 from kinegest_app.state.sightings import Sighting
 from kinegest_app.state.sources import DEMO, is_replay, source_title, tidy_spec
 from kinegest_app.state.status import Situation
-from kinegest_app.state.trainer import Trainer
 
 if TYPE_CHECKING:
     from kinegest.engine import Step
@@ -70,18 +69,18 @@ class Workspace(QObject):
     ) -> None:
         super().__init__()
         self.profile = profile
-        self.model: Model | None = None
         self.source: Source | None = None
         self.source_spec = ""
-        self.using_starter = False
         self.activities: list[str] = []
         self.preferences = Preferences(user_folder() / "window.json")
         self.recognition = Recognition()
         self.history = self.recognition.history
-        self._trainer = Trainer()
+        self.models = ModelKeeper(
+            self.recognition, self.model_changed.emit, self.training_changed.emit
+        )
+        self.model_changed.connect(self._check_joints)
         self._drawn: Step | None = None
         self._closed = False
-        self._compiled = is_prepared()
         self._poller = QTimer(self, interval=POLL_MS, timerType=Qt.TimerType.PreciseTimer)
         self._poller.timeout.connect(self._poll)
         self._poller.start()
@@ -91,9 +90,17 @@ class Workspace(QObject):
         if profile is not None:
             self._take_up(profile)
         elif callable(model):
-            self._build(model)
+            self.models.build(model)
         else:
-            self._use_model(model)
+            self.models.use(model)
+
+    @property
+    def model(self) -> Model | None:
+        return self.models.model
+
+    @property
+    def using_starter(self) -> bool:
+        return self.models.using_starter
 
     @property
     def read_only(self) -> bool:
@@ -101,7 +108,7 @@ class Workspace(QObject):
 
     @property
     def training(self) -> bool:
-        return self._trainer.busy
+        return self.models.training
 
     @property
     def teaching(self) -> bool:
@@ -134,7 +141,7 @@ class Workspace(QObject):
             live=not self.is_replay,
             has_model=self.model is not None,
             training=self.training,
-            compiled=self._compiled,
+            compiled=self.models.compiled,
         )
 
     def edit(self, change: Callable[[Profile], object], *, retrain: bool = True) -> bool:
@@ -163,17 +170,12 @@ class Workspace(QObject):
             return False
         if previous is not None:
             previous.close()
-        self.profile, self.using_starter = profile, False
-        self._use_model(None)
+        self.profile = profile
+        self.models.drop()
         self._take_up(profile)
         self.profile_switched.emit()
         self.profile_changed.emit()
         return True
-
-    def prepare(self) -> None:
-        """With no model to train, get recognition ready all the same."""
-        if self.model is None and not self.training:
-            self._build(warm_up)
 
     def open_source(self, spec: str, *, speed: float = 1.0) -> None:
         """Raises KinegestError, with the present source still running."""
@@ -249,7 +251,6 @@ class Workspace(QObject):
         self._poller.stop()
         self._watcher.stop()
         self.recognition.stop()
-        self._trainer.cancel()
         self.closing.emit()
         if self.profile is not None:
             self.profile.close()
@@ -268,31 +269,7 @@ class Workspace(QObject):
 
     def _retrain(self) -> None:
         assert self.profile is not None
-        snapshot = self.profile.snapshot()
-        was_using_starter = self.using_starter
-        self.using_starter = not snapshot.gestures and self.source_spec == DEMO
-        if was_using_starter and self.using_starter:
-            return
-        if was_using_starter:
-            self._use_model(None)
-        if snapshot.gestures or self.using_starter:
-            self._build(load_starter if self.using_starter else snapshot.train)
-        else:
-            self._trainer.cancel()
-            self._use_model(None)
-            self.training_changed.emit()
-
-    def _build(self, recipe: ModelRecipe) -> None:
-        if self.model is None:
-            self.recognition.ready.clear()
-        self._trainer.request(recipe)
-        self.training_changed.emit()
-
-    def _use_model(self, model: Model | None) -> None:
-        self.model = model
-        self.recognition.use_model(model)
-        self.recognition.ready.set()
-        self.model_changed.emit()
+        self.models.follow(self.profile.snapshot(), in_demo=self.source_spec == DEMO)
 
     def _check_joints(self) -> None:
         if self.model is not None and isinstance(self.source, ReplaySource):
@@ -302,13 +279,7 @@ class Workspace(QObject):
                 self.recognition.reports.append(FileError(f"{self.source_title}: {error}"))
 
     def _poll(self) -> None:
-        if trained := self._trainer.poll():
-            self._use_model(trained.model)
-            self._compiled = is_prepared()
-            self._check_joints()
-            self.training_changed.emit()
-            if trained.error is not None:
-                self.recognition.reports.append(trained.error)
+        self.models.poll()
         step = self.recognition.latest
         if step is not None and step is not self._drawn:
             self._drawn = step

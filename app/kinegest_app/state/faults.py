@@ -39,5 +39,8 @@ def catching_errors(show: Callable[[str], object]) -> Iterator[None]:
     threading.excepthook = lambda raised: report_unexpected(raised.exc_value or raised.exc_type())
     try:
         yield
+    except Exception:
+        logger.exception("The window has ended")
+        raise
     finally:
         sys.excepthook, threading.excepthook = earlier

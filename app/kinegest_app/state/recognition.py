@@ -110,6 +110,7 @@ class Recognition:
         self._stopping.set()
         if self._thread is not None:
             self._thread.join()
+        self._capture = None
         self.history.clear()
         self.latest, self.confidences, self.n_frames, self.failure = None, {}, 0, ""
 

@@ -44,6 +44,10 @@ class Situation:
     training: bool = False
     compiled: bool = True
 
+    @property
+    def is_streaming(self) -> bool:
+        return self.status is not None and self.status.state is SourceState.STREAMING
+
 
 class Announcer:
     """Picks the one thing to say in large letters. Times are the wall clock's, in seconds."""

@@ -31,7 +31,7 @@ class EventRow(QFrame):
         self.correction.undone.connect(self._ask_again)
         self.reason = PlainLabel(sighting.reason, "muted", wrap=True)
         verdict = (
-            PlainLabel("✓ Seen", "good") if sighting.fired else PlainLabel("≈ Near", "warning")
+            PlainLabel("✓ Seen", "good") if sighting.fired else PlainLabel("≈ Almost", "warning")
         )
         self.answers = self._answers(sighting.event.label)
         grid = QGridLayout(self)

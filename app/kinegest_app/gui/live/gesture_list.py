@@ -1,6 +1,7 @@
 """The gestures that can fire, each with its binding and how well the movement matches it now."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QMenu
 
 from kinegest.gesture import Gesture
 from kinegest.profile.catalogue import add_starter_gestures
+from kinegest.skeleton import Take
 from kinegest_app.gui.live.rows import Rows
 from kinegest_app.gui.widgets.controls import Card, add_choice, button
 from kinegest_app.gui.widgets.empty_state import EmptyState
@@ -19,27 +21,44 @@ from kinegest_app.gui.workspace import Workspace
 REFRESH_MS = 66
 
 
+class RowContent(NamedTuple):
+    """All that a row shows, so that one which has not changed can be kept."""
+
+    place: int
+    name: str
+    takes: tuple[Take, ...]
+    binding: str
+    editable: bool
+
+
+def _content(workspace: Workspace, place: int, gesture: Gesture) -> RowContent:
+    binding = workspace.armed_switch.describe(gesture.name)
+    return RowContent(place, gesture.name, gesture.takes, binding, workspace.can_learn)
+
+
 class GestureRow(QFrame):
     """A click offers to bind the gesture or add takes to it."""
 
-    def __init__(self, workspace: Workspace, gesture: Gesture, index: int) -> None:
+    def __init__(self, workspace: Workspace, content: RowContent) -> None:
         super().__init__()
         self._workspace = workspace
-        self.name = gesture.name
-        self.meter = Meter(8, index)
-        summary = workspace.armed_switch.describe(gesture.name)
-        self.binding = ElidedLabel(f"→ {summary}" if summary else "Not bound", "muted")
+        self.content = content
+        self.name = content.name
+        self.meter = Meter(8, content.place)
+        self.binding = ElidedLabel(
+            f"→ {content.binding}" if content.binding else "Not bound", "muted"
+        )
         grid = QGridLayout(self)
         grid.setContentsMargins(4, 5, 6, 5)
         grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(1)
-        grid.addWidget(TrailThumbnail(gesture.takes[0], 48), 0, 0, 3, 1)
-        grid.addWidget(ElidedLabel(gesture.name, "strong"), 0, 1, 1, 2)
+        grid.addWidget(TrailThumbnail(content.takes[0], 48), 0, 0, 3, 1)
+        grid.addWidget(ElidedLabel(content.name, "strong"), 0, 1, 1, 2)
         grid.addWidget(self.binding, 1, 1)
-        grid.addWidget(PlainLabel(f"×{len(gesture.takes)}", "muted"), 1, 2)
+        grid.addWidget(PlainLabel(f"×{len(content.takes)}", "muted"), 1, 2)
         grid.addWidget(self.meter, 2, 1, 1, 2)
         grid.setColumnStretch(1, 1)
-        if workspace.can_learn:
+        if content.editable:
             self.setProperty("role", "row")
             self.setCursor(Qt.CursorShape.PointingHandCursor)
 
@@ -68,7 +87,6 @@ class GestureList(Card):
         self._rows = Rows(self._empty)
         self.keep_starter = button("Use the starter gestures", self._add_starter)
         self.teach = button("Teach a gesture", workspace.teach, "primary")
-        self.teach.setToolTip("Ctrl+T")
         self.body.setContentsMargins(10, 12, 10, 10)
         self._title.setIndent(4)
         self.body.addWidget(self._title)
@@ -79,6 +97,7 @@ class GestureList(Card):
         workspace.model_changed.connect(self._mark_stale)
         workspace.source_changed.connect(self._mark_stale)
         workspace.training_changed.connect(self._mark_stale)
+        workspace.armed_switch.live.changed.connect(self._mark_stale)
         timer = QTimer(self, interval=REFRESH_MS)
         timer.timeout.connect(self._refresh)
         timer.start()
@@ -102,13 +121,16 @@ class GestureList(Card):
     def _rebuild(self) -> None:
         workspace, profile = self._workspace, self._workspace.profile
         self._stale = False
-        self.rows = [GestureRow(workspace, each, i) for i, each in enumerate(workspace.gestures)]
+        known = {row.content: row for row in self.rows}
+        contents = [_content(workspace, *each) for each in enumerate(workspace.gestures)]
+        self.rows = [known.get(each) or GestureRow(workspace, each) for each in contents]
         self._rows.show_rows(self.rows)
         self._title.setText("Starter gestures" if workspace.using_starter else "Gestures")
         is_empty = profile is not None and not profile.gestures
         self.keep_starter.setVisible(is_empty and not workspace.read_only)
         self.keep_starter.setEnabled(not workspace.training)
         self.teach.setEnabled(not workspace.read_only)
+        self.teach.setToolTip("Open a profile first" if workspace.read_only else "Ctrl+T")
         if workspace.training:
             title, advice = "", "Loading…"
         elif profile is None or is_empty:

@@ -9,8 +9,8 @@ from kinegest_app.gui.live.stage_panel import StagePanel
 from kinegest_app.gui.live.timeline_panel import TimelinePanel
 from kinegest_app.gui.workspace import Workspace
 
-GAP_PX = 10
-USUAL_WIDTHS_PX = [250, 700, 300]
+MARGIN_PX, GAP_PX = 20, 12
+USUAL_WIDTHS_PX = [245, 690, 285]
 
 
 class LivePage(QWidget):
@@ -38,7 +38,7 @@ class LivePage(QWidget):
         if not self.splitter.restoreState(QByteArray.fromHex(saved.encode())):
             self.splitter.setSizes(USUAL_WIDTHS_PX)
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(GAP_PX, GAP_PX, GAP_PX, GAP_PX)
+        layout.setContentsMargins(MARGIN_PX, MARGIN_PX, MARGIN_PX, MARGIN_PX)
         layout.addWidget(self.splitter)
         workspace.closing.connect(self._remember_layout)
 

@@ -8,8 +8,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton
 
+from kinegest.errors import KinegestError
 from kinegest.formats import write_recording
-from kinegest_app.gui.widgets.controls import ask_file
+from kinegest_app.gui.widgets.controls import ask_file, show_message
 from kinegest_app.gui.widgets.text import restyle
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.notices import Level
@@ -31,7 +32,7 @@ class RecordButton(QPushButton):
         QShortcut(QKeySequence("Ctrl+R"), self).activated.connect(self._toggle)
         workspace.source_changed.connect(self._stop)
         workspace.source_changed.connect(self._refresh)
-        workspace.closing.connect(self._stop)
+        workspace.closing.connect(self._save_before_closing)
         timer = QTimer(self, interval=REFRESH_MS)
         timer.timeout.connect(self._refresh)
         timer.start()
@@ -67,6 +68,20 @@ class RecordButton(QPushButton):
             lambda _: self._workspace.notify(f"Saved the session to {path}.", action=replay),
             way_out=("Save as…", partial(self._save_elsewhere, recorder)),
         )
+
+    def _save_before_closing(self) -> None:
+        """With the window going, a notice of failure would be seen by nobody."""
+        if self._session is None or not self._session[0].saw_someone:
+            return
+        (recorder, first_choice), self._session = self._session, None
+        path: Path | None = first_choice
+        while path is not None:
+            try:
+                write_recording(path, recorder.recording())
+                return
+            except KinegestError as error:
+                show_message(self, "The session is not saved", str(error))
+                path = self._ask_path()
 
     def _save_elsewhere(self, recorder: SessionRecorder) -> None:
         if path := self._ask_path():

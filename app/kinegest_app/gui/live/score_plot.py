@@ -10,6 +10,7 @@ from kinegest.events import Detection
 from kinegest_app.gui.theme import colours, faded, gesture_colour
 from kinegest_app.gui.widgets.meter import THRESHOLD
 from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state.history import Moment
 from kinegest_app.state.sightings import Sighting
 from kinegest_app.state.timeline import Timeline
 
@@ -88,7 +89,7 @@ class ScorePlot(QWidget):
         labels = [] if model is None else list(model.labels)
         painter.setPen(Qt.PenStyle.NoPen)
         previous: list[QPointF] = []
-        for best, run in groupby(self.timeline.moments, key=lambda moment: moment.best):
+        for best, run in groupby(self.timeline.moments, key=_best_match):
             top = previous + [QPointF(self._x_of(m.time), _y_of(m.confidence)) for m in run]
             previous = top[-1:]
             if best in labels:
@@ -111,6 +112,10 @@ class ScorePlot(QWidget):
             )
             painter.drawText(room, Qt.AlignmentFlag.AlignRight, name)
             left = x + 4
+
+
+def _best_match(moment: Moment) -> str | None:
+    return moment.best if moment.confidence else None
 
 
 def _y_of(confidence: float) -> float:

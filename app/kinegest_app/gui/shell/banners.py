@@ -53,7 +53,7 @@ class Banners(QWidget):
         super().__init__()
         self.shown: list[Banner] = []
         self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(10, 0, 10, 10)
+        self._column.setContentsMargins(20, 0, 20, 12)
         self.hide()
         workspace.noticed.connect(self._add)
         # An "Undo" would now take back some other change.

@@ -25,7 +25,7 @@ class StatusBar(QStatusBar):
         self.activity = PlainLabel(role="muted")
         self._busy = QProgressBar(minimum=0, maximum=0)
         self._busy.setFixedWidth(90)
-        self.setContentsMargins(10, 2, 12, 2)
+        self.setContentsMargins(18, 2, 20, 2)
         for label in (self.state, self.rate, self.dropped):
             label.setContentsMargins(0, 0, 12, 0)
             self.addWidget(label)
@@ -46,6 +46,7 @@ class StatusBar(QStatusBar):
         self.state.setText(text)
         self.state.set_role(role)
         self.rate.setText(f"{self._meter.rate(recognition.n_frames, time.monotonic()):.0f} fps")
+        self.rate.setVisible(recognition.running and situation.is_streaming)
         self.dropped.setText(f"{recognition.dropped} dropped")
         self.dropped.set_role("warning" if recognition.dropped else "muted")
         advice = situation.failure or (situation.status.advice if situation.status else "")

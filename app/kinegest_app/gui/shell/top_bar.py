@@ -46,7 +46,7 @@ class TopBar(QFrame):
         workspace.armed_switch = ArmedSwitch(workspace)
         logo = QLabel(pixmap=app_icon().pixmap(26))
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(14, 0, 12, 0)
+        layout.setContentsMargins(20, 0, 20, 0)
         layout.setSpacing(8)
         layout.addWidget(logo)
         layout.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignBottom)

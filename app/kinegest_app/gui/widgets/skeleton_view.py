@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QElapsedTimer, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from kinegest.skeleton import Take
@@ -28,6 +29,7 @@ class SkeletonView(QWidget):
         self.scene = Scene()
         self._live = LiveScenes()
         self._take: TakeScenes | None = None
+        self._workspace: Workspace | None = None
         self._played = QElapsedTimer()
         self._player = QTimer(self, interval=PLAY_INTERVAL_MS)
         self._player.timeout.connect(self._play_on)
@@ -71,8 +73,12 @@ class SkeletonView(QWidget):
         self._live = LiveScenes()
         self._draw(Scene())
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._workspace is not None and (step := self._workspace.recognition.latest):
+            self._show_if_visible(step)
+
     def _show_if_visible(self, step: Step) -> None:
-        if self.isVisible():
+        if self._workspace is not None and self.isVisible():
             self.show_step(step, self._workspace.recognition.tracker.zone)
 
     def _play_on(self) -> None:
