@@ -86,7 +86,7 @@ def test_tables_show_the_search_the_curve_the_mistakes_and_the_rules(kinegest, m
     write_takes(tmp_path / "takes", muddled)
     flags = ["--classifier", "tree", "--search", "depth=1,4", "--curve", "--rules", "--folds", 3]
     output = kinegest("evaluate", tmp_path / "takes", *flags).output
-    for words in ("3-fold", "depth=", "training takes a gesture", "named as", "class: swipe_left"):
+    for words in ("3-fold", "depth=", "with takes:", "named as", "class: swipe_left"):
         assert words in output
 
 

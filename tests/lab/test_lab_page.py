@@ -91,6 +91,7 @@ def test_clicking_a_confusion_shows_its_two_trails(tab, page, qtbot, finish):
     qtbot.mouseClick(confusions.matrix, Qt.MouseButton.LeftButton, pos=cell.center().toPoint())
     assert [each.text() for each in confusions.captions] == [f"shown: {shown}", f"named: {named}"]
     assert page.size().toTuple() == (1000, 600)
+    assert tab.height() < page.height()
 
 
 def test_the_chosen_classifier_can_be_used_and_reported(

@@ -30,10 +30,12 @@ def test_people_who_differ_widen_the_interval():
 def test_the_paired_test_allows_for_overlapping_splits():
     first, second = [trial(10)] * 4, [trial(right) for right in (9, 8, 9, 8)]
     # Gaps of mean 0.15 and variance 1/300, and 10 test takes to 40: t = 0.15 / sqrt(0.5 / 300).
-    assert paired_p_value(first, second) == pytest.approx(2 * stats.t.sf(3.6742, 3), rel=1e-3)
-    assert paired_p_value(second, first) == paired_p_value(first, second)
+    assert paired_p_value(first, second, 50) == pytest.approx(2 * stats.t.sf(3.6742, 3), rel=1e-3)
+    assert paired_p_value(second, first, 50) == paired_p_value(first, second, 50)
 
 
 @pytest.mark.parametrize(("n_right", "n_splits", "p"), [(4, 1, 2 / 64), (9, 50, 1), (10, 5, 1)])
 def test_a_gap_that_does_not_vary_is_judged_by_its_takes(n_right, n_splits, p):
-    assert paired_p_value([trial(10)] * n_splits, [trial(n_right)] * n_splits) == pytest.approx(p)
+    assert paired_p_value([trial(10)] * n_splits, [trial(n_right)] * n_splits, 50) == pytest.approx(
+        p
+    )

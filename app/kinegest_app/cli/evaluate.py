@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,10 +14,11 @@ from kinegest.classifiers.registry import CLASSIFIERS, DEFAULT_CLASSIFIER
 from kinegest.evaluation.splits import Method, Plan
 from kinegest_app.cli import evaluate_output as output
 from kinegest_app.cli.options import set_option
-from kinegest_app.cli.output import announce_preparation, json_option, warn
+from kinegest_app.cli.output import announce_preparation, json_option
+from kinegest_app.cli.taught import pooled, read_taught
 
 if TYPE_CHECKING:
-    from kinegest.gesture import Gesture
+    from kinegest.profile import Snapshot
 
 _PATH = click.Path(path_type=Path)
 _SPLIT_OPTIONS = ("split", "takes", "rounds", "folds", "curve", "rules", "jobs")
@@ -103,25 +103,25 @@ def command(
     names = list(CLASSIFIERS) if "all" in names else names
     _check_usage(paths, names, session, prompts, report)
     entrants = entrants_of(names, options, search)
-    people = [_read(path) for path in paths]
+    people = [read_taught(path) for path in paths]
     announce_preparation()
     if session:
         stream, shown = read_recording(session).take(), read_prompts(prompts) if prompts else []
         with _progress_bar() as progress:
             live = compare_live(
-                _pooled(people), entrants, stream, shown, seed=seed, progress=progress
+                pooled(people), entrants, stream, shown, seed=seed, progress=progress
             )
-        output.print_live(live, as_json)
-        output.save_report(report, live)
+        with output.reporting(report, live):
+            output.print_live(live, as_json)
         return
     plan = Plan(_method(split, people), takes, rounds, folds, seed)
-    take_set = TakeSet.of_gestures(*people)
+    take_set = TakeSet.of_gestures(*(person.gestures for person in people))
     with _progress_bar() as progress:
         comparison = compare(
             take_set, entrants, plan, curve=curve or bool(report), jobs=jobs, progress=progress
         )
-    output.print_comparison(comparison, rules, as_json)
-    output.save_report(report, comparison)
+    with output.reporting(report, comparison):
+        output.print_comparison(comparison, rules, as_json)
 
 
 def _given(option: str) -> bool:
@@ -147,9 +147,9 @@ def _check_usage(
         raise click.UsageError("The report is a web page: end its name in .html.")
 
 
-def _method(split: str | None, people: Sequence[Sequence[Gesture]]) -> Method:
+def _method(split: str | None, people: Sequence[Snapshot]) -> Method:
     """The split that was asked for, or else the one that the other arguments imply."""
-    names = [gesture.name for person in people for gesture in person]
+    names = [gesture.name for person in people for gesture in person.gestures]
     if split:
         method = Method(split)
     elif _given("folds"):
@@ -162,27 +162,6 @@ def _method(split: str | None, people: Sequence[Sequence[Gesture]]) -> Method:
         if _given(option) and method != owner:
             raise click.UsageError(f"--{option} applies only to --split {owner}.")
     return method
-
-
-def _read(path: Path) -> Sequence[Gesture]:
-    from kinegest.formats import read_takes
-    from kinegest.gesture import Gesture
-    from kinegest.profile import Profile, is_profile
-
-    if not is_profile(path):
-        return [Gesture(name, tuple(takes)) for name, takes in read_takes(path).items()]
-    with Profile(path) as profile:
-        for warning in profile.warnings:
-            warn(warning)
-        return profile.snapshot().gestures
-
-
-def _pooled(people: Sequence[Sequence[Gesture]]) -> list[Gesture]:
-    pooled: dict[str, Gesture] = {}
-    for gesture in (gesture for person in people for gesture in person):
-        earlier = pooled[gesture.name].takes if gesture.name in pooled else ()
-        pooled[gesture.name] = replace(gesture, takes=earlier + gesture.takes)
-    return list(pooled.values())
 
 
 @contextmanager

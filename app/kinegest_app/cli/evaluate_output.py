@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,12 +54,17 @@ def print_live(comparison: LiveComparison, as_json: bool) -> None:
         )
 
 
-def save_report(path: Path | None, comparison: Comparison | LiveComparison) -> None:
-    if path:
-        from kinegest.evaluation.report import write_report
+@contextmanager
+def reporting(path: Path | None, comparison: Comparison | LiveComparison) -> Iterator[None]:
+    """Save the report after the block, even if its output was cut short, as by `| head`."""
+    try:
+        yield
+    finally:
+        if path:
+            from kinegest.evaluation.report import write_report
 
-        write_report(path, comparison)
-        click.echo(f"Wrote {path}.", err=True)
+            write_report(path, comparison)
+            click.echo(f"Wrote {path}.", err=True)
 
 
 def _print_tables(comparison: Comparison) -> None:

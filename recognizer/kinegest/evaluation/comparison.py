@@ -57,7 +57,7 @@ def compare(
             tuple(own),
             accuracy(own),
             accuracy_interval(own, by_person=plan.method == Method.PERSON),
-            None if own is best else paired_p_value(best, own),
+            None if own is best else paired_p_value(best, own, len(take_set.takes)),
             {n: accuracy(next(trials)) for n in curve_splits if n > bool(entrant.search)},
         )
         for entrant, own in zip(entrants, main, strict=True)

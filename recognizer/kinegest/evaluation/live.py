@@ -11,8 +11,8 @@ from kinegest.evaluation.prompts import Prompt
 from kinegest.evaluation.take_set import TakeSet
 from kinegest.evaluation.trials import Entrant, best_choice
 from kinegest.events import Detection
-from kinegest.gesture import Gesture
 from kinegest.model import Model, train
+from kinegest.profile import Snapshot
 from kinegest.skeleton import Take
 
 
@@ -107,13 +107,11 @@ class LiveComparison:
 
 
 def compare_live(
-    gestures: Sequence[Gesture],
+    taught: Snapshot,
     entrants: Sequence[Entrant],
     session: Take,
     prompts: Sequence[Prompt],
     *,
-    negatives: Sequence[Take] = (),
-    sensitivity: float = 1.0,
     seed: int = 0,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> LiveComparison:
@@ -122,19 +120,19 @@ def compare_live(
     for entrant in entrants:
         progress(len(scores), len(entrants))
         if entrant.search:
-            take_set = TakeSet.of_gestures(gestures)
+            take_set = TakeSet.of_gestures(taught.gestures)
             choice = best_choice(take_set, entrant, np.arange(len(take_set.takes)), seed)
             entrant = Entrant(entrant.classifier, {**entrant.options, **choice})
         model = train(
-            gestures,
+            taught.gestures,
             classifier=entrant.classifier,
             options=entrant.options,
-            negatives=negatives,
-            sensitivity=sensitivity,
+            negatives=taught.negatives,
+            sensitivity=taught.sensitivity,
             seed=seed,
         )
         scores.append((entrant, score_session(model, session, prompts)))
-    untaught = {prompt.label for prompt in prompts} - {gesture.name for gesture in gestures}
+    untaught = {prompt.label for prompt in prompts} - {each.name for each in taught.gestures}
     return LiveComparison(tuple(scores), tuple(sorted(untaught)))
 
 

@@ -59,7 +59,11 @@ def confusion_plot(result: Result) -> str:
     names = [_shortened(label) for label in result.take_set.labels]
     side = min(3.5 + 0.16 * len(names), 16)
     with _axes(side, side) as axes:
-        axes.imshow(shares, cmap="Blues", vmin=0, vmax=100, interpolation="none")
+        # Squares, because some viewers blur an image.
+        rows, columns = np.nonzero(matrix)
+        shades = matplotlib.colormaps["Blues"](0.12 + 0.88 * shares[rows, columns] / 100)
+        axes.bar(columns, 1, 1, rows - 0.5, color=shades)
+        axes.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(names) - 0.5, -0.5), aspect="equal")
         size = min(9, 500 / len(names))
         upright = max(map(len, names)) <= 2
         axes.set_xticks(range(len(names)), names, rotation=0 if upright else 90, fontsize=size)

@@ -29,7 +29,7 @@ def accuracy_interval(trials: Sequence[Trial], by_person: bool = False) -> tuple
     return 100 * float(np.clip(low, 0, share)), 100 * float(np.clip(high, share, 1))
 
 
-def paired_p_value(first: Sequence[Trial], second: Sequence[Trial]) -> float:
+def paired_p_value(first: Sequence[Trial], second: Sequence[Trial], n_takes: int) -> float:
     """The chance of so large a gap, on the same splits, between classifiers that are as good.
 
     This is Nadeau and Bengio's corrected resampled t-test, which allows for the overlap of the
@@ -38,12 +38,11 @@ def paired_p_value(first: Sequence[Trial], second: Sequence[Trial]) -> float:
     """
     gains = [one.hits - other.hits for one, other in zip(first, second, strict=True)]
     gaps = np.array([gain.mean() for gain in gains])
-    n_train = np.mean([len(trial.split.train) for trial in first])
     tested = np.concatenate([trial.split.test for trial in first])
     if np.ptp(gaps) == 0:
         by_take = np.bincount(tested, np.concatenate(gains))
         wins, decided = np.count_nonzero(by_take > 0), np.count_nonzero(by_take)
         return float(stats.binomtest(wins, decided).pvalue) if decided else 1.0
     n_test = len(tested) / len(gaps)
-    error = np.sqrt((1 / len(gaps) + n_test / n_train) * gaps.var(ddof=1))
+    error = np.sqrt((1 / len(gaps) + n_test / (n_takes - n_test)) * gaps.var(ddof=1))
     return float(2 * stats.t.sf(abs(gaps.mean()) / error, len(gaps) - 1))

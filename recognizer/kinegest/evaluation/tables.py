@@ -33,7 +33,7 @@ def curve_table(comparison: Comparison) -> Table:
         [result.entrant.title, *(_figure(result.curve.get(takes), 1) for takes in sizes)]
         for result in comparison.ranking
     ]
-    return Table(["training takes a gesture", *map(str, sizes)], rows)
+    return Table(["accuracy % with takes:", *map(str, sizes)], rows)
 
 
 def search_table(comparison: Comparison) -> Table:

@@ -90,6 +90,10 @@ class CompareTab(QWidget):
 
         self._start(write, "Drawing the plots…", lambda _: self._workspace.notify(f"Saved {path}."))
 
+    def heightForWidth(self, width: int) -> int:
+        # Wrapped labels would have the page scroll whenever it cannot have its preferred height.
+        return self.minimumSizeHint().height()
+
     def _choose_session(self) -> None:
         session, _ = QFileDialog.getOpenFileName(self, "The recorded session", "", CSV_FILES)
         if session:

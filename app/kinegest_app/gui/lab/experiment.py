@@ -58,12 +58,10 @@ class Experiment:
         from kinegest.formats import read_recording
 
         return compare_live(
-            self.taught.gestures,
+            self.taught,
             self._entrants(),
             read_recording(session).take(),
             read_prompts(prompts) if prompts else [],
-            negatives=self.taught.negatives,
-            sensitivity=self.taught.sensitivity,
             progress=progress,
         )
 

@@ -9,7 +9,6 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QPlainTextEdit,
-    QSizePolicy,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -27,7 +26,7 @@ from kinegest_app.gui.workspace import Workspace
 if TYPE_CHECKING:
     from kinegest.evaluation.live import LiveComparison
 
-DETAILS_HEIGHT = 270
+DETAILS_HEIGHT = 260
 LIVE_NOTE = (
     "A hit is the prompted gesture firing during its prompt; any other detection is false. "
     "Delay runs from the end of the matched movement to the firing."
@@ -55,8 +54,6 @@ class FindingsView(QWidget):
         self.rules.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.rules.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.details = QTabWidget()
-        # The plot asks for far more height than it needs, which would make the page scroll.
-        self.details.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.details.setMinimumHeight(DETAILS_HEIGHT)
         self.details.addTab(self.confusions, "Confusions")
         self.details.addTab(self.curve, "Learning curve")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from kinegest_app.gui.theme import colours, faded
 from kinegest_app.gui.widgets.text import plain_tooltip
 
-LARGEST_CELL, SMALLEST_NAMED_CELL, SMALLEST_COUNTED_CELL = 52, 7, 20
+LARGEST_CELL, SMALLEST_NAMED_CELL, SMALLEST_COUNTED_CELL = 52, 7, 15
 LEGEND_HEIGHT = 20
 NAME_SHARE = 0.27
 GAP = 5
