@@ -11,6 +11,7 @@ from kinegest.bindings.file import BindingsFile
 from kinegest.errors import FileError, KinegestError
 from kinegest.gesture import GestureSettings
 from kinegest.profile import Profile, ProfileLocked, manifest, reader
+from kinegest.skeleton import Take
 from kinegest.synthetic import gesture_take, pose_take, still_take
 
 SWIPE = gesture_take("swipe_left", fps=10)
@@ -39,6 +40,9 @@ MISTAKES = {
         "new", [still_take(1)], GestureSettings(pose=True)
     ),
     "trimmed away": lambda profile: profile.replace_take("push", 0, SWIPE[:0]),
+    "too long": lambda profile: profile.add_takes(
+        "new", [Take(np.tile(SWIPE.points, (2000, 1, 1)))]
+    ),
     "name in use": lambda profile: profile.rename("push", "wave"),
     "unknown gesture": lambda profile: profile.remove_gesture("pull"),
     "out of range": lambda profile: profile.configure("push", sensitivity=9.0),

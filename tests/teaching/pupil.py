@@ -13,8 +13,9 @@ MAX_WAIT_FRAMES = 900
 def acting(takes, phase, *, start_s=0.0, reaction_s=0.3):
     """Frames that follow `phase()`. The takes are as given; the standing between is synthetic."""
     noise, now = np.random.default_rng(0), start_s
+    frame_s = float(np.median(np.diff(takes[0].clock)))
 
-    def frame(points, after_s=FRAME_S, jitter_m=0.002):
+    def frame(points, after_s=frame_s, jitter_m=0.002):
         nonlocal now
         now += after_s
         points = points + noise.normal(0, jitter_m, points.shape)
@@ -33,8 +34,8 @@ def acting(takes, phase, *, start_s=0.0, reaction_s=0.3):
             return
         yield from map(frame, np.linspace(stance, take.points[0], 20))
         yield from standing(take.points[0], lambda: phase() is Phase.GO)
-        yield from map(frame, [take.points[0]] * round(reaction_s / FRAME_S))
-        gaps = np.diff(take.clock, prepend=take.clock[0] - FRAME_S)
+        yield from map(frame, [take.points[0]] * round(reaction_s / frame_s))
+        gaps = np.diff(take.clock, prepend=take.clock[0] - frame_s)
         for points, gap in zip(take.points, gaps, strict=True):
             yield frame(points, gap, jitter_m=0.0)
         stance = take.points[-1]

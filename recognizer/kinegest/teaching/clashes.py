@@ -45,7 +45,7 @@ class Clash:
 def find_clashes(snapshot: Snapshot, name: str) -> list[Clash]:
     """Compare a gesture with each other one, by playing their takes to the live spotter.
 
-    If it returns nothing, the other gestures' latest takes fire just as they do without this one.
+    If it returns nothing, no other gesture's latest takes fare worse than without this one.
     """
     new = next((gesture for gesture in snapshot.gestures if gesture.name == name), None)
     others = tuple(gesture for gesture in snapshot.gestures if gesture is not new)
@@ -55,7 +55,7 @@ def find_clashes(snapshot: Snapshot, name: str) -> list[Clash]:
     without = replace(snapshot, gestures=others).train()
     alone = replace(snapshot, gestures=(new,)).train()
     parts_of_new, like_new = _matches(new, without)
-    like_new |= {label for labels in _fired(new, together) for label in labels} - parts_of_new
+    like_new |= {label for stream in _streams(new) for label in _fired(stream, together)}
     clashes = []
     for other in others:
         parts_of_other, like_other = _matches(other, alone)
@@ -116,12 +116,14 @@ def _share(hit: Detection, stream: Take) -> float:
 
 
 def _is_disturbed(gesture: Gesture, before: Model, after: Model) -> bool:
-    pairs = zip(_fired(gesture, before), _fired(gesture, after), strict=True)
-    return any(now not in (then, [gesture.name]) for then, now in pairs)
+    return any(
+        (now := _fired(stream, after)) != [gesture.name] and now != _fired(stream, before)
+        for stream in _streams(gesture)
+    )
 
 
-def _fired(gesture: Gesture, model: Model) -> list[list[str]]:
-    return [[hit.label for hit in model.spot(stream)] for stream in _streams(gesture)]
+def _fired(stream: Take, model: Model) -> list[str]:
+    return [hit.label for hit in model.spot(stream)]
 
 
 def _tried(gesture: Gesture) -> tuple[Take, ...]:

@@ -11,8 +11,8 @@ from kinegest.skeleton import Floats, Joint, Take
 MIN_REACH_M = 0.08
 """A movement that takes no joint further than this is not seen."""
 
-_MEDIAN_S = 0.17
-_SPEED_S = 0.13
+_MEDIAN_S = 0.16
+_SPEED_S = 0.16
 _PAUSE_S = 0.12
 _PAUSE_FRAMES = 3.5
 # An idle knee or ankle jumps about twice as far as an idle hand.
@@ -75,7 +75,7 @@ class Motion:
         return [run for run in runs if self.reaches(run)[carrying].max() >= least]
 
     def _speeds(self) -> Floats:
-        half = self._frames_in(_SPEED_S / 2)
+        half = max(self._frames_in(_SPEED_S / 2), 1)
         padded = np.pad(self.track, ((half, half), (0, 0), (0, 0)), mode="edge")
         steps = np.linalg.norm(padded[2 * half :] - padded[: -2 * half], axis=2)
         return steps * self._weights / (2 * half * self._frame_s)
@@ -89,4 +89,4 @@ class Motion:
         return np.median(sliding_window_view(padded, 2 * half + 1, axis=0), axis=-1)
 
     def _frames_in(self, seconds: float) -> int:
-        return int(np.clip(round(seconds / self._frame_s), 1, 30))
+        return min(int(seconds / self._frame_s), 30)

@@ -1,0 +1,47 @@
+"""The examples in docs/teaching.md, with a replay of a synthetic person in the sensor's place."""
+
+import re
+import shlex
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from kinegest.formats import write_recording
+from kinegest.gesture import GestureSettings
+from kinegest.profile.manifest import Manifest, decode_manifest
+from kinegest.recording import Recording
+from kinegest.synthetic import gesture_take
+from teaching.pupil import performance
+
+PAGE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+
+
+def block(language):
+    (text,) = re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+    return text
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_commands_run(kinegest):
+    takes = [gesture_take("swipe_left", seed=seed) for seed in range(3)]
+    write_recording("sensor.csv", Recording.of_frames(performance(takes)))
+    for line in block("sh").replace("kinect", "replay:sensor.csv --speed inf").splitlines():
+        assert kinegest(*shlex.split(line)[1:]).exit_code == 0, line
+    assert all(Path(made).is_file() for made in ("talk.kgm", "takes/wave/1.csv", "session.csv"))
+
+
+def test_the_program_runs():
+    names = {}
+    exec(block("python"), names)
+    assert names["model"].labels == ("next",)
+
+
+def test_the_manifest_is_valid_and_shows_every_field():
+    assert decode_manifest(block("json").encode(), "page").gestures[0].settings.either_hand
+    assert set(msgspec.json.decode(block("json"))) == set(Manifest.__struct_fields__)
+    assert all(f"`{field}`" in PAGE for field in GestureSettings.__struct_fields__)
