@@ -25,7 +25,7 @@ class StatusBar(QStatusBar):
         self.activity = PlainLabel(role="muted")
         self._busy = QProgressBar(minimum=0, maximum=0)
         self._busy.setFixedWidth(90)
-        self.setContentsMargins(18, 2, 20, 2)
+        self.setContentsMargins(18, 0, 20, 4)
         for label in (self.state, self.rate, self.dropped):
             label.setContentsMargins(0, 0, 12, 0)
             self.addWidget(label)
