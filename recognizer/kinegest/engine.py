@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from threading import Event
@@ -9,12 +10,14 @@ from typing import TYPE_CHECKING
 
 from kinegest.events import Detection, Refusal
 from kinegest.skeleton import Body, Frame
-from kinegest.sources.base import SourceEnded
+from kinegest.sources.base import Source, SourceEnded
 from kinegest.sources.capture import Capture
 from kinegest.tracker import PersonTracker
 
 if TYPE_CHECKING:
     from kinegest.model import Model
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -84,3 +87,19 @@ class Engine:
             except SourceEnded:
                 return
             yield None if frame is None else self.step(frame)
+
+
+def detect(model: Model, source: Source) -> Iterator[Detection]:
+    """Yield each gesture as it fires, until the source ends. Leaving the loop closes the source.
+
+    The source's advice, such as to plug the sensor in, is logged as a warning.
+    """
+    advice = ""
+    with Capture(source) as capture:
+        for step in Engine(model).steps(capture):
+            if step is not None:
+                for warning in step.warnings:
+                    _log.warning(warning)
+                yield from step.detections
+            elif advice != (advice := source.status.advice) and advice:
+                _log.warning(advice)

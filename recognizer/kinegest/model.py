@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from kinegest.spotting.candidate import confidence_of
 from kinegest.spotting.negatives import tightened
 from kinegest.spotting.poses import posture_of
 from kinegest.spotting.repertoire import Repertoire
-from kinegest.spotting.spotter import Spotter
+from kinegest.spotting.spotter import Spotter, warm_up
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +71,11 @@ class Model:
     def spot(self, take: Take) -> list[Detection]:
         """The gestures that would fire live in one person's movement."""
         spotter = self.spotter()
-        frames = zip(take.clock.tolist(), take.points, take.tracked.any(axis=1), strict=True)
+        frames = zip(take.clock.tolist(), take.points, take.tracked.sum(axis=1), strict=True)
         return [
             detection
-            for time, points, anyone in frames
-            for detection in spotter.push(time, points if anyone else None).detections
+            for time, points, n_tracked in frames
+            for detection in spotter.push(time, points if n_tracked else None).detections
         ]
 
     def spotter(self) -> Spotter:
@@ -86,7 +85,9 @@ class Model:
         """Refuse a recording with only these joints, if they serve no gesture at all."""
         layout = self._repertoire.layout
         if len(self._repertoire.unserved(layout.among(joints))) == len(self.labels):
-            missing = ", ".join(joint.name.lower() for joint in layout.joints if joint not in joints)
+            missing = ", ".join(
+                joint.name.lower() for joint in layout.joints if joint not in joints
+            )
             raise KinegestError(
                 f"Every gesture needs a joint that is not recorded here ({missing}). "
                 "Use a recording with the joints of the takes."
@@ -131,6 +132,7 @@ def train(
     _check(gestures, sensitivity)
     untrained = make_classifier(classifier, options, seed)
     repertoire = tightened(Repertoire.learn(gestures, untrained, sensitivity), negatives)
+    warm_up(repertoire)
     return Model(
         tuple(gestures), tuple(negatives), classifier, dict(options), sensitivity, seed, repertoire
     )

@@ -69,7 +69,10 @@ def load_model(path: str | PathLike[str]) -> Model:
 
     try:
         return train(
-            [Gesture(entry.name, takes(entry.takes), entry.settings) for entry in manifest.gestures],
+            [
+                Gesture(entry.name, takes(entry.takes), entry.settings)
+                for entry in manifest.gestures
+            ],
             classifier=manifest.classifier,
             options=manifest.options,
             negatives=takes(manifest.negatives),

@@ -179,7 +179,7 @@ class Take:
     @property
     def joints(self) -> tuple[Joint, ...]:
         """The joints that are tracked in at least one frame."""
-        return tuple(Joint(index) for index in np.flatnonzero(self.tracked.any(axis=0)))
+        return tuple(map(Joint, np.flatnonzero(self.tracked.any(axis=0)).tolist()))
 
     def between(self, start: float, end: float) -> Take:
         """The frames from `start` to `end` on this take's clock, both included."""
@@ -188,6 +188,6 @@ class Take:
 
     def frames(self) -> Iterator[Frame]:
         """The take as a stream with one person in it."""
-        seen = self.tracked.any(axis=1)
+        seen = self.tracked.sum(axis=1) > 0
         for time, points, anyone in zip(self.clock.tolist(), self.points, seen, strict=True):
             yield Frame(time, (Body(points),) if anyone else ())

@@ -8,21 +8,21 @@ import click
 import msgspec
 from click.core import ParameterSource
 
-from kinegest.classifiers.registry import DEFAULT_CLASSIFIER
 from kinegest.errors import KinegestError
-from kinegest.formats import read_recording, read_takes
+from kinegest.formats import read_recording
 from kinegest.gesture import MAX_SENSITIVITY, MIN_SENSITIVITY, Gesture
 from kinegest.model_file import save_model
-from kinegest.profile import Profile, Snapshot, is_profile
 from kinegest_app.cli.options import classifier_option, set_option
-from kinegest_app.cli.output import announce_preparation, warn
+from kinegest_app.cli.output import announce_preparation
+from kinegest_app.cli.taught import read_taught
 
 
 class _TrainCommand(click.Command):
     """Lets `--negatives` take every file up to the next option, as a shell's `*.csv` gives."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        spread, option = [], ""
+        spread: list[str] = []
+        option = ""
         for word in args:
             if word.startswith("-"):
                 option = word
@@ -64,7 +64,7 @@ def command(
     **marks: tuple[str, ...],
 ) -> None:
     """Train a model from TAKES: a folder of <gesture>/*.csv, a profile, or an LNHG or GRT file."""
-    taught = _read(takes)
+    taught = read_taught(takes)
     if context.get_parameter_source("classifier") is not ParameterSource.DEFAULT:
         taught = replace(taught, classifier=classifier, options={})
     taught = replace(
@@ -82,16 +82,6 @@ def command(
     save_model(model, out)
     n_takes = sum(len(gesture.takes) for gesture in model.gestures)
     click.echo(f"Wrote {out} (gestures: {len(model.gestures)}, takes: {n_takes}).")
-
-
-def _read(path: Path) -> Snapshot:
-    if not is_profile(path):
-        gestures = tuple(Gesture(name, tuple(takes)) for name, takes in read_takes(path).items())
-        return Snapshot(gestures, (), 1.0, DEFAULT_CLASSIFIER, {})
-    with Profile(path) as profile:
-        for warning in profile.warnings:
-            warn(warning)
-        return profile.snapshot()
 
 
 def _marked(gestures: Sequence[Gesture], marks: dict[str, tuple[str, ...]]) -> tuple[Gesture, ...]:

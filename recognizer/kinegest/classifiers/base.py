@@ -19,7 +19,7 @@ Codes = NDArray[np.intp]
 """Labels as positions in `classes_`."""
 
 # Without shoulders nothing shows how the person was turned, so turned copies are learned too.
-_TURNS_RADIANS = (-0.5, 0.5)
+_TURNS_RADIANS = (-0.4, 0.4)
 
 
 @dataclass(kw_only=True, eq=False)

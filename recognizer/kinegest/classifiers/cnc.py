@@ -11,7 +11,7 @@ from kinegest.classifiers.competitive_nets import compete
 from kinegest.skeleton import Floats
 
 _UPDATES = 2000
-_DIRECTION_AND_POSITION_WEIGHTS = np.array([[1.0], [0.8]])
+_DIRECTION_AND_POSITION_WEIGHTS = np.array([[1.0], [0.75]])
 
 
 @dataclass(kw_only=True, eq=False)
@@ -30,11 +30,11 @@ class CncClassifier(ShapeClassifier):
         How widely a win is shared with the centroids that came close. Near 0, the winner takes all.
     """
 
-    nets: Annotated[int, Meta(ge=1, le=100)] = 10
-    centroids: Annotated[int, Meta(ge=2, le=256)] = 32
+    nets: Annotated[int, Meta(ge=1, le=100)] = 5
+    centroids: Annotated[int, Meta(ge=2, le=256)] = 48
     rate: Annotated[float, Meta(gt=0, le=1)] = 0.1
     stretches: Annotated[int, Meta(ge=1, le=N_PIECES)] = 4
-    softness: Annotated[float, Meta(ge=1e-6, le=10)] = 0.3
+    softness: Annotated[float, Meta(ge=1e-6, le=10)] = 0.17
 
     def fit_shapes(self, shapes: Floats, codes: Codes) -> None:
         samples, rng = np.concatenate(_pieces(shapes)), np.random.default_rng(self.seed)

@@ -37,13 +37,13 @@ class Layout:
     @classmethod
     def of(cls, takes: Sequence[Take]) -> Self:
         recorded = np.array([take.tracked.any(axis=0) for take in takes])
-        anywhere = recorded.any(axis=0)
+        anywhere = recorded.sum(axis=0) > 0
         choices = ([joint for joint in part if anywhere[joint]] for part in _PARTS)
         joints = [choice[0] for choice in choices if choice]
         shoulders = recorded[:, Joint.SHOULDER_LEFT] & recorded[:, Joint.SHOULDER_RIGHT]
         if joints:
             return cls(tuple(joints), bool(shoulders.any()))
-        return cls(tuple(Joint(index) for index in np.flatnonzero(anywhere)), False)
+        return cls(tuple(map(Joint, np.flatnonzero(anywhere).tolist())), False)
 
     @property
     def indices(self) -> NDArray[np.int64]:

@@ -7,19 +7,14 @@ from kinegest.preprocessing.paths import path_of
 from kinegest.skeleton import Floats, Take
 
 MIN_MOVEMENT_M = 0.04
-_STILL_SHARE = 0.08
-_MARGIN_S = 0.4
+_EXTENT_SHARE, _PEAK_SHARE = 0.06, 0.2
+_WINDOW_S, _MARGIN_S = 0.4, 0.1
 
 
 def _smooth_joints(take: Take) -> Floats:
     """Positions of shape (n_frames, n_joints, 3), as the sensor saw them."""
     path = path_of(take, Layout(Layout.of([take]).joints, body_frame=False))
     return path[: len(take)].reshape(len(take), -1, 3)
-
-
-def _reach(joints: Floats, frame: int) -> Floats:
-    """How far each joint is, in each frame, from where it is in `frame`."""
-    return np.linalg.norm(joints - joints[frame], axis=2)
 
 
 def has_movement(take: Take) -> bool:
@@ -37,8 +32,11 @@ def trim_stillness(take: Take) -> Take:
     extents = np.linalg.norm(np.ptp(joints, axis=0), axis=1)
     # Idle legs jitter more than they move: only the joints that carry the gesture have a say.
     joints = joints[:, extents >= extents.max() / 2]
-    still = _STILL_SHARE * extents.max()
-    first = np.argmax(_reach(joints, 0).max(axis=1) > still)
-    last = len(take) - 1 - np.argmax(_reach(joints, -1).max(axis=1)[::-1] > still)
-    early, late = sorted((take.clock[first], take.clock[last]))
-    return take.between(early - _MARGIN_S, late + _MARGIN_S)
+    clock = take.clock
+    later = np.searchsorted(clock, clock + _WINDOW_S).clip(max=len(take) - 1)
+    # Measured over a short window, so that the slow sway of someone waiting does not add up.
+    travel = np.linalg.norm(joints[later] - joints, axis=2).max(axis=1)
+    moving = np.flatnonzero(
+        travel >= min(_EXTENT_SHARE * extents.max(), _PEAK_SHARE * travel.max())
+    )
+    return take.between(clock[moving[0]] - _MARGIN_S, clock[later[moving[-1]]] + _MARGIN_S)

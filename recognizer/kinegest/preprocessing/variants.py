@@ -8,6 +8,7 @@ from kinegest.skeleton import Floats, Joint, Take
 
 N_STARTS = 12
 
+_ELBOW_SHARE = 0.55
 _OPPOSITES = [joint.opposite for joint in Joint]
 _ARMS = (
     (Joint.ELBOW_LEFT, (Joint.HAND_LEFT, Joint.WRIST_LEFT, Joint.HAND_TIP_LEFT, Joint.THUMB_LEFT)),
@@ -38,8 +39,16 @@ def with_other_hand(take: Take) -> Take:
         along = mirrored[:, seen[0]] @ sideways
         flip = np.nan_to_num(-2 * (along - np.nanmean(along)))[:, None] * sideways
         mirrored[:, seen] += flip[:, None]
-        mirrored[:, elbow] += flip / 2
+        if elbow.opposite in take.joints:
+            mirrored[:, elbow] = _following(mirrored[:, elbow], mirrored[:, seen[0]], sideways)
     return Take(mirrored, take.times)
+
+
+def _following(elbow: Floats, hand: Floats, sideways: Floats) -> Floats:
+    """A mirrored elbow is right unless the hand moves sideways; so far, it just follows along."""
+    swing = np.nan_to_num(hand - np.nanmean(hand, axis=0))
+    across = (swing @ sideways).var() / max(swing.var(axis=0).sum(), 1e-12)
+    return (1 - across) * elbow + across * (np.nanmean(elbow, axis=0) + _ELBOW_SHARE * swing)
 
 
 def _sideways(take: Take) -> Floats:

@@ -22,7 +22,7 @@ class Candidate:
     cost : float
         What the matcher paid for each step.
     size, slowness : float
-        Its radius and its duration over the take's.
+        Its radius, and the time it needs for a given way, over the take's.
     score : float
         The best so far. It falls towards `misfit` as the movement comes to a stop.
     moving_at : float
@@ -36,6 +36,7 @@ class Candidate:
     end: float
     cost: float
     distance: float
+    threshold: float
     length: float
     size: float
     slowness: float

@@ -19,15 +19,18 @@ Ints = NDArray[np.int64]
 STEP, PAUSE_S, MAX_COST, COST, STEPPED_AT, SPEED = range(6)
 _TRAIL = 128
 _MIN_STRETCH = 4
-_N_PROPOSALS = 4
+_PROPOSALS, _PROPOSALS_A_GESTURE = 5, 2
 _SLIP_COST = 0.2
 _STRAIGHT_ON_COSINE = 0.75
-_RUN_PAUSE_S = 0.15
+_RUN_PAUSE_S = 0.09
+LEAD_IN_S = 0.4
 _FAR = 1e6
 
 
 @njit(cache=True, fastmath=True, inline="always")
-def _warp_one_step(costs: Floats, starts: Ints, t: int, rows: int, count: int, cosines: Floats) -> None:
+def _warp_one_step(
+    costs: Floats, starts: Ints, t: int, rows: int, count: int, cosines: Floats
+) -> None:
     """Advance one column. A path may begin at any step, and each cell carries where its own did."""
     diagonal, diagonal_start = 0.0, count
     below, below_start = _FAR, count
@@ -42,21 +45,30 @@ def _warp_one_step(costs: Floats, starts: Ints, t: int, rows: int, count: int, c
         costs[t, row], starts[t, row] = below, start
 
 
-@njit(cache=True, fastmath=True, inline="always")
-def _propose(t: int, status: Floats, proposals: Ints, n_proposals: int) -> int:
-    """Insert a template among the cheapest so far, and return how many those now are."""
-    place = n_proposals
-    while place > 0 and status[proposals[place - 1], COST] > status[t, COST]:
-        proposals[place] = proposals[place - 1]
-        place -= 1
-    proposals[place] = t
-    return min(n_proposals + 1, _N_PROPOSALS)
+@njit(cache=True)
+def _cheapest(gestures: Ints, status: Floats, proposals: Ints, n_proposals: int) -> int:
+    """Keep a few of the proposals, so that one gesture's many takes cannot crowd out another's."""
+    kept = 0
+    for place in range(n_proposals):
+        for other in range(place + 1, n_proposals):
+            if status[proposals[other], COST] < status[proposals[place], COST]:
+                proposals[place], proposals[other] = proposals[other], proposals[place]
+        siblings = 0
+        for earlier in range(kept):
+            siblings += gestures[proposals[earlier]] == gestures[proposals[place]]
+        if siblings < _PROPOSALS_A_GESTURE:
+            proposals[kept] = proposals[place]
+            kept += 1
+            if kept == _PROPOSALS:
+                break
+    return kept
 
 
 @njit(cache=True, fastmath=True)
 def _advance(
     motion: Floats,
     time: float,
+    gestures: Ints,
     weights: Floats,
     directions: NDArray[np.float32],
     n_steps: Ints,
@@ -101,8 +113,9 @@ def _advance(
         status[t, COST], status[t, STEPPED_AT] = costs[t, last] / n_steps[t], time
         long_enough = _MIN_STRETCH <= counts[t] - starts[t, last] < _TRAIL
         if long_enough and status[t, COST] < status[t, MAX_COST]:
-            n_proposals = _propose(t, status, proposals, n_proposals)
-    return n_proposals
+            proposals[n_proposals] = t
+            n_proposals += 1
+    return _cheapest(gestures, status, proposals, n_proposals)
 
 
 @njit(cache=True, fastmath=True)
@@ -126,14 +139,19 @@ def _run_start(trail: Floats, first: int, count: int, weights: Floats) -> int:
 @njit(cache=True, fastmath=True)
 def _stretch(
     trail: Floats, first: int, count: int, whole_run: bool, weights: Floats
-) -> tuple[Floats, float]:
+) -> tuple[Floats, float, int]:
     if whole_run:
         first = _run_start(trail, first, count, weights)
     path = np.empty((count - first + 1, len(weights)))
     for point in range(len(path)):
         for axis in range(len(weights)):
             path[point, axis] = trail[(first + point) % _TRAIL, axis]
-    return path, trail[(first + 1) % _TRAIL, -1]
+    start, earliest = trail[(first + 1) % _TRAIL, -1], first
+    while (
+        earliest > max(0, count - _TRAIL + 1) and trail[earliest % _TRAIL, -1] > start - LEAD_IN_S
+    ):
+        earliest -= 1
+    return path, start, first - earliest
 
 
 @njit(cache=True)
@@ -175,7 +193,7 @@ class Matcher:
         self._counts = np.zeros(n_templates, dtype=np.int64)
         self._costs = np.full((n_templates, MAX_STEPS), _FAR)
         self._starts = np.zeros((n_templates, MAX_STEPS), dtype=np.int64)
-        self._proposals = np.zeros(_N_PROPOSALS + 1, dtype=np.int64)
+        self._proposals = np.zeros(n_templates, dtype=np.int64)
         self._use(templates)
 
     def adapt(self, templates: Templates, pose: Floats, changed: NDArray[np.bool_]) -> None:
@@ -193,13 +211,14 @@ class Matcher:
         lengths = np.maximum(np.linalg.norm(steps, axis=2), 1e-12)
         self._directions = (steps / lengths[..., None]).transpose(0, 2, 1).astype("f4", order="C")
         self.status[:, STEP] = lengths.sum(axis=1) / templates.n_steps
-        self.status[:, MAX_COST] = 0.2 + 0.45 * templates.thresholds
+        self.status[:, MAX_COST] = 0.2 + 0.35 * templates.thresholds
 
     def advance(self, motion: Floats, time: float) -> list[int]:
         """Take in a frame, and return the few templates whose whole paths now match best."""
         count = _advance(
             motion,
             time,
+            self.templates.gestures,
             self.templates.weights,
             self._directions,
             self.templates.n_steps,
@@ -212,8 +231,9 @@ class Matcher:
         )
         return self._proposals[:count].tolist() if count else []
 
-    def stretch(self, template: int, n_steps: int) -> tuple[Floats, float]:
-        """The path that matches a template's first steps up to now, and when it began.
+    def stretch(self, template: int, n_steps: int) -> tuple[Floats, float, int]:
+        """The path that matches a template's first steps up to now, when it began, and how many
+        steps were taken in the `LEAD_IN_S` before that.
 
         A straight stroke is judged on the hand's whole run, or any long sweep would contain one.
         """

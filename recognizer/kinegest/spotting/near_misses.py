@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from kinegest.events import Reason, Refusal
 from kinegest.spotting.candidate import Candidate, confidence_of
 
-_SETTLED_S = 0.5
+_QUIET_S, _LONGEST_WAIT_S = 0.5, 2.0
 _VETOES = {
     Reason.TRACKING_JUMP: "The tracking jumped; no one moves that fast.",
     Reason.WAY_BACK: "That was the hand's way back after the last gesture.",
-    Reason.RAISING_OR_LOWERING: "That was the hand being raised from, or lowered to, the side.",
+    Reason.RAISING_OR_LOWERING: "That was the hand being raised from rest, or lowered to it.",
     Reason.ORDINARY_MOVEMENT: "It was more like your ordinary movement than like the takes.",
 }
 
@@ -19,10 +19,12 @@ class NearMisses:
 
     def __init__(self, labels: Sequence[str]) -> None:
         self._labels = labels
+        self._latest_end = 0.0
         self.best: dict[int, Candidate] = {}
         """Each gesture's best candidate in the movement that is going on."""
 
     def note(self, candidate: Candidate) -> None:
+        self._latest_end = candidate.end
         best = self.best.get(candidate.gesture)
         if best is None or candidate.score <= best.score:
             self.best[candidate.gesture] = candidate
@@ -41,9 +43,9 @@ class NearMisses:
         )
 
     def settled(self, time: float) -> tuple[Refusal, ...]:
-        """The best candidate, once nothing has improved on it for a while."""
+        """The best candidate, once the movement has stopped bringing new ones."""
         best = min(self.best.values(), key=lambda candidate: candidate.score)
-        if time - best.end < _SETTLED_S:
+        if time - self._latest_end < _QUIET_S and time - best.end < _LONGEST_WAIT_S:
             return ()
         self._spend(best)
         return (self._refusal(best, time, *_fault(best)),)
@@ -78,7 +80,7 @@ def _fault(candidate: Candidate) -> tuple[Reason, str]:
         (
             candidate.pace_misfit,
             Reason.TOO_SLOW,
-            f"Too slow: it took {candidate.slowness:.1f} times as long as the takes.",
+            f"Too slow: {1 / candidate.slowness:.0%} of the speed of the takes.",
         ),
         (candidate.place_misfit, Reason.WRONG_PLACE, "The shape was made in another place."),
     )

@@ -21,8 +21,8 @@ from kinegest.spotting.templates import MAX_STEPS, Templates
 
 # Without shoulders nothing shows how the person was turned, so a cut take is tried turned too.
 _TURNS_RADIANS = (0.0, -0.4, 0.4, -0.8, 0.8)
-_TURN_PENALTY = 0.1
-_CUT_LENIENCY = 1.0
+_TURN_PENALTY = 0.5
+_LONE_TAKE_LENIENCY = 1.18
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class Repertoire:
             Postures.of(postures, layout) if postures else None,
             classifier,
             {index: gestures[index].settings.dwell_s for index, _ in postures},
-            [sensitivity * gesture.settings.sensitivity for gesture in gestures],
+            [sensitivity * _leniency(gesture) for gesture in gestures],
         )
 
     def unserved(self, tracked: NDArray[np.bool_]) -> list[str]:
@@ -91,22 +91,32 @@ class Repertoire:
     def movement_score(self, take: Take, gesture: int) -> float:
         """How unlike a gesture's takes the shape of a cut take is: under 1 is a match."""
         assert self.templates is not None
-        templates = self.templates.within(self.layout.among(take.joints))
+        tracked = self.layout.among(take.joints)
+        templates = self.templates if tracked.all() else self.templates.within(tracked)
         path, score = path_of(take, self.layout), np.inf
         turns = _TURNS_RADIANS[:1] if self.layout.body_frame else _TURNS_RADIANS
-        for index in np.flatnonzero((templates.gestures == gesture) & templates.usable):
+        for index in np.flatnonzero((templates.gestures == gesture) & templates.usable).tolist():
             points = evenly_spaced(path, templates.weights[index], MAX_STEPS + 1)
             taught = templates.path(index), templates.shares[index], templates.axes[index]
             for radians in turns:
-                distance = compare(turned(points, radians), *taught)[0]
-                score = min(score, distance / templates.thresholds[index] + _TURN_PENALTY * abs(radians))
-        return float(score / self.leniencies[gesture] / _CUT_LENIENCY)
+                distance, imbalance, _, _ = compare(turned(points, radians), *taught)
+                # Imbalance is measured along the body's axes, so it needs the body frame.
+                distance += imbalance if self.layout.body_frame else 0.0
+                misfit = distance / templates.cut_thresholds[index]
+                score = min(score, misfit + _TURN_PENALTY * abs(radians))
+        return float(score / self.leniencies[gesture])
 
     def pose_scores(self, posture: Floats, tracked: NDArray[np.bool_]) -> dict[int, float]:
         """How unlike each pose a posture is: under 1 is a match."""
         assert self.postures is not None
         scores = self.postures.scores(posture, tracked)
         return {pose: score / self.leniencies[pose] for pose, score in scores.items()}
+
+
+def _leniency(gesture: Gesture) -> float:
+    # With one take there is no nearest of several to choose, so every distance is a little larger.
+    lone = len(gesture.takes) == 1 and not gesture.settings.pose
+    return gesture.settings.sensitivity * (_LONE_TAKE_LENIENCY if lone else 1.0)
 
 
 def _usable_takes(gesture: Gesture) -> list[Take]:

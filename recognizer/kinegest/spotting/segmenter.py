@@ -1,5 +1,7 @@
 """Cutting the stream: among overlapping candidates the best one wins, as soon as that is safe."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from kinegest.skeleton import Floats
@@ -8,15 +10,15 @@ from kinegest.spotting.front_end import POSE
 from kinegest.spotting.matcher import SPEED, STEPPED_AT, Matcher
 from kinegest.spotting.verifier import Verifier
 
-NEAR_MISS_SCORE = 2.0
+_NEAR_MISS_SCORE = 2.0
 _RESCORING_S = 0.5
-_STILL_MOVING_PENALTY = 0.5
+# What it costs to be at full speed at the end: a share of the misfit, and a distance on top.
+_GOING_SHARE, _GOING_DISTANCE = 0.5, 0.06
 _HOLD_S = 0.099
 _STOPPED_SPEED_SHARE = 0.25
 _STOPPED_S, _RESTED_S = 0.1, 0.29
 _RIVAL_START_SHARE, _RIVAL_COST_MARGIN, _N_RIVALS = 0.4, 0.15, 3
-_RIVAL_MISFIT_MOVING, _RIVAL_MISFIT_STOPPED, _RIVAL_REL = 2.0, 1.0, 0.0
-_RIVAL_LEFT = 1.0
+_RIVAL_MARGIN_MOVING, _RIVAL_MARGIN_STOPPED = 0.2, 0.1
 _OVERSHOOT_SHARE = 0.15
 
 
@@ -67,14 +69,15 @@ class Segmenter:
         for template in proposals:
             candidate = self._verifier.verify(self.matcher, template, n_steps.item(template), time)
             spent = self._last_cut is not None and candidate.overlaps(self._last_cut)
-            if candidate.misfit < NEAR_MISS_SCORE and not spent:
+            if candidate.misfit < _NEAR_MISS_SCORE and not spent:
                 self._latest.append(candidate)
 
     def _rescore(self) -> None:
         """A gesture gains by coming to a stop."""
         for candidate in self._latest:
             going = min(1.0, self.matcher.status.item(candidate.template, SPEED) / candidate.speed)
-            score = candidate.misfit * (1 + _STILL_MOVING_PENALTY * going)
+            score = candidate.misfit * (1 + _GOING_SHARE * going)
+            score += _GOING_DISTANCE * going / candidate.threshold
             if score < candidate.score:
                 candidate.score = score
                 self.scored.append(candidate)
@@ -106,18 +109,15 @@ class Segmenter:
         stopped_s = time - max(candidate.moving_at, candidate.end - _HOLD_S)
         if stopped_s >= _RESTED_S:
             return False
-        most = _RIVAL_MISFIT_MOVING if stopped_s < _STOPPED_S else _RIVAL_MISFIT_STOPPED + _RIVAL_REL * candidate.score
-        return self._has_rival(candidate, time, most, 1.0 if stopped_s < _STOPPED_S else _RIVAL_LEFT)
+        margin = _RIVAL_MARGIN_MOVING if stopped_s < _STOPPED_S else _RIVAL_MARGIN_STOPPED
+        bar = candidate.misfit * candidate.threshold + margin
+        return any(rival.misfit * rival.threshold < bar for rival in self._rivals(candidate, time))
 
-    def _has_rival(self, candidate: Candidate, time: float, most_misfit: float, left) -> bool:
-        """Whether another gesture that began at about the same time still matches so far."""
+    def _rivals(self, candidate: Candidate, time: float) -> Iterator[Candidate]:
+        """The unfinished matches of other gestures that began at about the same time."""
         began_by = candidate.start + _RIVAL_START_SHARE * (candidate.end - candidate.start)
         costs, n_steps = self.matcher.under_way(began_by)
         costs[self.matcher.templates.gestures == candidate.gesture] = np.inf
-        costs[n_steps > left * self.matcher.templates.n_steps] = np.inf
-        return any(
-            self._verifier.verify(self.matcher, rival, n_steps.item(rival), time).misfit
-            < most_misfit
-            for rival in costs.argsort()[:_N_RIVALS].tolist()
-            if costs[rival] <= candidate.cost + _RIVAL_COST_MARGIN
-        )
+        for rival in costs.argsort()[:_N_RIVALS].tolist():
+            if costs[rival] <= candidate.cost + _RIVAL_COST_MARGIN:
+                yield self._verifier.verify(self.matcher, rival, n_steps.item(rival), time)

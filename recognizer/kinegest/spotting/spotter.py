@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kinegest.events import Detection, Refusal
-from kinegest.skeleton import DEFAULT_FPS, Floats, Take
+from kinegest.skeleton import DEFAULT_FPS, N_JOINTS, Body, Floats, Take
 from kinegest.spotting.candidate import Candidate, confidence_of
 from kinegest.spotting.front_end import IN_BODY_FRAME, POSE, FrontEnd
 from kinegest.spotting.matcher import Matcher
@@ -19,12 +19,11 @@ from kinegest.spotting.segmenter import Segmenter
 from kinegest.spotting.verifier import Verifier
 from kinegest.spotting.vetoes import Vetoes
 
-MAX_GAP_S = 0.5
+_MAX_GAP_S = 0.5
 _HISTORY_FRAMES = 1200
 _LEAD_IN_S = 0.1
 _SHOWN_S = 0.5
-_NAMING = 1
-_NAMING_MARGIN = 0.3
+_SAME_STRETCH_SHARE = 0.85
 
 
 class Found(NamedTuple):
@@ -64,7 +63,7 @@ class Spotter:
     def held_pose(self) -> str | None:
         """The pose that has fired and is still being held."""
         watch = self._pose_watch
-        if not watch.has_fired or watch.pose is None or self._time - self._seen_at > MAX_GAP_S:
+        if not watch.has_fired or watch.pose is None or self._time - self._seen_at > _MAX_GAP_S:
             return None
         return self._repertoire.labels[watch.pose]
 
@@ -82,7 +81,7 @@ class Spotter:
         if points is None or elapsed_s == 0:
             return _NOTHING
         self._seen_at = time
-        if not 0 < elapsed_s <= MAX_GAP_S:
+        if not 0 < elapsed_s <= _MAX_GAP_S:
             self._start_afresh()
             elapsed_s = 1 / DEFAULT_FPS
         seen = self._front_end.push(points, time, elapsed_s)
@@ -99,7 +98,7 @@ class Spotter:
         self._seen: int | None = None
         self._tracked = np.zeros(len(repertoire.layout.joints), dtype=np.bool_)
         self._history: deque[tuple[float, Floats]] = deque(maxlen=_HISTORY_FRAMES)
-        self._segmenter = None
+        self._segmenter: Segmenter | None = None
         if repertoire.templates is not None:
             self._segmenter = Segmenter(Matcher(repertoire.templates), self._verifier)
         self._vetoes = Vetoes(repertoire.layout, repertoire.counter_examples)
@@ -127,6 +126,7 @@ class Spotter:
         return (f"Switched off while the joints they need are not tracked: {', '.join(off)}.",)
 
     def _spot_movement(self, segmenter: Segmenter, time: float) -> Found:
+        self._vetoes.resting.watch(self._front_end.motion[POSE], time)
         cut = segmenter.push(self._front_end.motion, time)
         for candidate in segmenter.scored:
             self._near_misses.note(candidate)
@@ -154,9 +154,12 @@ class Spotter:
         matches = {
             self._repertoire.labels[other.gesture]: other
             for other in self._near_misses.best.values()
-            if other.score < min(1, cut.score + _NAMING_MARGIN) and other.gesture != cut.gesture and other.overlaps(cut) and other.length > 0.7 * cut.length
+            if other.gesture != cut.gesture
+            and other.score < 1
+            and other.overlaps(cut)
+            and other.length > _SAME_STRETCH_SHARE * cut.length
         }
-        if not matches or not _NAMING:
+        if not matches:
             return cut
         return matches.get(self._repertoire.classifier.predict([frames])[0], cut)
 
@@ -179,3 +182,14 @@ class Spotter:
             return ()
         label, since = self._repertoire.labels[pose], self._pose_watch.since
         return (Detection(label, time, since, time, confidence_of(scores[pose])),)
+
+
+def warm_up(repertoire: Repertoire) -> None:
+    """Compile or load the hot loops now, so that no frame of a stream has to wait for that."""
+    front_end = FrontEnd(repertoire.layout)
+    front_end.push(Body(np.ones((N_JOINTS, 3))).points, 0.0, 1 / DEFAULT_FPS)
+    if repertoire.templates is not None:
+        matcher = Matcher(repertoire.templates)
+        matcher.advance(front_end.motion, 0.0)
+        matcher.under_way(0.0)
+        Verifier(repertoire.layout, repertoire.leniencies).verify(matcher, 0, 1, 0.0)

@@ -10,17 +10,21 @@ from numpy.typing import NDArray
 
 from kinegest.preprocessing.layout import Layout
 from kinegest.preprocessing.paths import evenly_spaced, path_of, strides
-from kinegest.skeleton import Floats, Take
+from kinegest.skeleton import Floats, Joint, Take
 from kinegest.spotting.comparison import spreads_of
 
-MIN_STEPS, MAX_STEPS = 8, 36
+MAX_STEPS = 36
+
+_MIN_STEPS = 8
 _SHORTEST_STEP_M = 0.025
 _NEEDED_SHARE = 0.85
+# These mostly follow a hand or a foot, which shows the gesture without them.
+_FOLLOWERS = (Joint.ELBOW_LEFT, Joint.ELBOW_RIGHT, Joint.KNEE_LEFT, Joint.KNEE_RIGHT)
+_FOLLOWER_WEIGHT = 0.5
 _STROKE_STRAIGHTNESS = 0.8
-_LOOSEST, _TIGHTEST = 0.88, 0.15
-_CIRCLE_THRESHOLD = 0.24
-_WINDING_POWER, _SHARE_POWER = 1.0, 1.5
-_STROKE_FACTOR = 0.6
+_CIRCLE_THRESHOLD, _JOINTS_POWER = 0.29, 2.0
+_FLOOR, _CEILING, _CEILING_POWER = 0.17, 1.02, 0.2
+_STROKE_FACTOR, _CUT_FACTOR = 0.4, 1.08
 _SHORTEST_PAUSE_S = 0.7
 
 
@@ -36,6 +40,8 @@ class Templates:
         Each path in `n_steps` equal steps; its last point fills the remaining rows.
     shares : ndarray of shape (n, n_joints)
         How much each joint moves in the gesture, with 1 for the busiest.
+    needed : ndarray of shape (n, n_joints)
+        The joints without which a stream cannot show the gesture.
     axes : ndarray of shape (n, 3 * n_joints)
         The weight of each number of a pose, or zero where its joint is not to be had.
     windings : ndarray of shape (n,)
@@ -50,6 +56,7 @@ class Templates:
     points: Floats
     n_steps: NDArray[np.int64]
     shares: Floats
+    needed: NDArray[np.bool_]
     axes: Floats
     windings: Floats
     is_stroke: NDArray[np.bool_]
@@ -73,6 +80,7 @@ class Templates:
             for path, weights in zip(paths, axes, strict=True)
         ) / np.maximum(recorded.sum(axis=0), 1)
         shares = spreads / max(spreads.max(), 1e-12) * recorded
+        carrying = shares * np.where(layout.among(_FOLLOWERS), _FOLLOWER_WEIGHT, 1.0)
         points, n_steps, windings, straightness, durations_s, pauses_s = map(
             np.array,
             zip(*map(_measured, takes, paths, np.repeat(shares, 3, axis=1) * axes), strict=True),
@@ -82,6 +90,7 @@ class Templates:
             points=points,
             n_steps=n_steps.astype(np.int64),
             shares=shares,
+            needed=(carrying >= _NEEDED_SHARE * carrying.max(axis=1, keepdims=True)) & recorded,
             axes=axes,
             windings=np.full(len(takes), windings.mean()),
             is_stroke=np.full(len(takes), straightness.mean() > _STROKE_STRAIGHTNESS),
@@ -91,10 +100,9 @@ class Templates:
 
     def within(self, tracked: NDArray[np.bool_]) -> Self:
         """These templates for a stream with only some joints. One that needs more has no shares."""
-        served = (self.shares[:, ~tracked] < _NEEDED_SHARE).all(axis=1, keepdims=True)
-        return replace(
-            self, shares=self.shares * tracked * served, axes=self.axes * np.repeat(tracked, 3)
-        )
+        shares = self.shares * tracked * ~(self.needed & ~tracked).any(axis=1, keepdims=True)
+        shares /= np.maximum(shares.max(axis=1, keepdims=True), 1e-12)
+        return replace(self, shares=shares, axes=self.axes * np.repeat(tracked, 3))
 
     def path(self, index: int, n_steps: int | None = None) -> Floats:
         """A template's points, or those of its first steps."""
@@ -110,14 +118,25 @@ class Templates:
 
     @cached_property
     def thresholds(self) -> Floats:
-        """The largest distance at which each template matches.
+        """The largest distance at which each template matches in a stream.
 
         The more a gesture winds and the more joints it moves, the less likely it is to be made by
         accident and the harder to repeat exactly. No other gesture has a say.
         """
-        intricacy = (self.windings / (2 * np.pi)) ** _WINDING_POWER * self.shares.sum(axis=1) ** _SHARE_POWER
-        intricacy *= np.where(self.is_stroke, _STROKE_FACTOR, 1.0)
-        return np.clip(_CIRCLE_THRESHOLD * intricacy, _TIGHTEST, _LOOSEST)
+        circles = self.windings / (2 * np.pi)
+        strokes = np.where(self.is_stroke, _STROKE_FACTOR, 1.0)
+        return self._thresholds(np.minimum(circles, np.sqrt(circles)) * strokes)
+
+    @cached_property
+    def cut_thresholds(self) -> Floats:
+        """The same for a take that is already cut. It is no accident, so winding earns nothing."""
+        circles = self.windings / (2 * np.pi)
+        return self._thresholds(_CUT_FACTOR * np.minimum(circles, circles**-0.25))
+
+    def _thresholds(self, factors: Floats) -> Floats:
+        n_joints = np.maximum(1.0, self.shares.sum(axis=1))
+        ceilings = _CEILING * n_joints**_CEILING_POWER
+        return np.clip(_CIRCLE_THRESHOLD * factors * n_joints**_JOINTS_POWER, _FLOOR, ceilings)
 
 
 def _measured(
@@ -126,7 +145,7 @@ def _measured(
     """A take's points, steps, winding, straightness, duration and longest pause."""
     kept, reached = strides(path * weights)
     length = max(reached[-1], 1e-12)
-    n_steps = int(np.clip(length / _SHORTEST_STEP_M, MIN_STEPS, MAX_STEPS))
+    n_steps = int(np.clip(length / _SHORTEST_STEP_M, _MIN_STEPS, MAX_STEPS))
     points = evenly_spaced(path, weights, n_steps + 1)
     weighted = points * weights
     radius = max(np.sqrt(weighted.var(axis=0).sum()), 1e-12)
@@ -135,7 +154,7 @@ def _measured(
     return (
         points[np.minimum(np.arange(MAX_STEPS + 1), n_steps)],
         n_steps,
-        length / radius,
+        max(length / radius, 1.0),
         float(np.linalg.norm(weighted[-1] - weighted[0]) / length),
         max(times[-1] - times[0], 0.1),
         float(np.diff(times).max()),

@@ -9,12 +9,16 @@ from kinegest.preprocessing.layout import Layout
 from kinegest.skeleton import Floats
 from kinegest.spotting.candidate import Candidate
 from kinegest.spotting.comparison import compare
-from kinegest.spotting.matcher import COST, Matcher
+from kinegest.spotting.matcher import COST, LEAD_IN_S, Matcher
 
 # Each measure is free up to a bound, and its excess is squared and weighted.
-_FREE_SMALLER, _FREE_LARGER, _SIZE_WEIGHT = 0.25, 0.5, 0.6
-_FREE_SLOWER, _PACE_WEIGHT = math.log(2.3), 4.0
+_FREE_SMALLER, _FREE_LARGER, _SIZE_WEIGHT = 0.22, 0.6, 2.4
+_FREE_SLOWER, _PACE_WEIGHT = math.log(2.5), 8.0
 _FREE_SHIFT_M, _PLACE_WEIGHT = 0.2, 3.0
+# A stretch that flows out of other movement is more often an accident than one begun from rest.
+_FLOW_WEIGHT = 0.04
+# Room for a straight stroke to be made some ten degrees askew.
+_FREE_STROKE_IMBALANCE = 0.05
 
 
 @njit(cache=True, fastmath=True)
@@ -51,12 +55,15 @@ class Verifier:
     def verify(self, matcher: Matcher, template: int, n_steps: int, time: float) -> Candidate:
         """Score the stretch that matches the first `n_steps` of a template."""
         templates = matcher.templates
-        path, start = matcher.stretch(template, n_steps)
+        path, start, lead_in_steps = matcher.stretch(template, n_steps)
         take = templates.path(template, n_steps)
         shares, axes = templates.shares[template], templates.axes[template]
-        distance, length, size = compare(path, take, shares, axes)
+        distance, imbalance, length, size = compare(path, take, shares, axes)
+        if templates.is_stroke[template]:
+            imbalance = max(0.0, imbalance - _FREE_STROKE_IMBALANCE)
         shift_m = _shift_m(path, take, shares, axes, self._head)
-        slowness = max(time - start, 1e-3) / templates.durations_s.item(template)
+        slowness = max(time - start, 1e-3) / templates.durations_s.item(template) / min(1.0, size)
+        flow = min(1.0, lead_in_steps / LEAD_IN_S * (time - start) / len(path))
         growth = math.log(size)
         off_size = _excess(-growth, _FREE_SMALLER) + _excess(growth, _FREE_LARGER)
         gesture = templates.gestures.item(template)
@@ -70,11 +77,12 @@ class Verifier:
             time,
             matcher.status.item(template, COST),
             distance,
+            threshold,
             length,
             size,
             slowness,
-            shape_misfit=distance / threshold,
-            size_misfit=_SIZE_WEIGHT * off_size / threshold,
+            shape_misfit=(distance + imbalance + _FLOW_WEIGHT * flow) / threshold,
+            size_misfit=_SIZE_WEIGHT * off_size / leniency,
             pace_misfit=_PACE_WEIGHT * _excess(math.log(slowness), _FREE_SLOWER) / leniency,
             place_misfit=_PLACE_WEIGHT * _excess(shift_m, _FREE_SHIFT_M) / threshold,
         )

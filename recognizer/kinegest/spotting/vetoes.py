@@ -9,10 +9,11 @@ from kinegest.preprocessing.layout import Layout
 from kinegest.skeleton import Floats, Take
 from kinegest.spotting.candidate import Candidate
 from kinegest.spotting.comparison import compare
-from kinegest.spotting.rest import from_head, hanging_gap_m
+from kinegest.spotting.rest import RestingPlaces, from_head, hanging_gap_m
 from kinegest.spotting.templates import Templates
 
 _HANGING_M, _CLEAR_OF_HANGING_M = 0.2, 0.27
+_RESTING_M, _CLEAR_OF_RESTING_M, _UNHURRIED = 0.12, 0.03, 1.2
 _WAY_BACK_S, _SLOW_WAY_BACK_S, _SLOW_SHARE = 0.8, 3.0, 0.7
 _WAY_BACK_COSINE, _WAY_BACK_MOST_LENGTH = -0.7, 1.35
 _JUMP_SHARE, _JITTER_M = 0.8, 0.015
@@ -27,6 +28,7 @@ class Vetoes:
     def __init__(self, layout: Layout, counter_examples: Mapping[int, Sequence[Floats]]) -> None:
         self._layout = layout
         self._counter_examples = counter_examples
+        self.resting = RestingPlaces(layout)
         self._last_fired: Candidate | None = None
 
     def against(self, candidate: Candidate, templates: Templates, frames: Take) -> Reason | None:
@@ -65,17 +67,19 @@ class Vetoes:
         return bool(reverses and back_m < _WAY_BACK_MOST_LENGTH * out_m)
 
     def _is_raising_or_lowering(self, candidate: Candidate, templates: Templates) -> bool:
-        """Whether the hand hangs at an end of the stroke at which it did not in the takes."""
+        """Whether the hand is at rest at an end of the stroke at which it was not in the takes."""
         layout, template = self._layout, candidate.template
         if layout.head is None or not templates.axes[template, 3 * layout.head]:
             return False
         hands = [hand for hand in layout.hands if hand is not None]
         hands = [hand for hand in hands if templates.shares[template, hand] > 0.5]
-        made, taught = (
-            hanging_gap_m(from_head(path[[0, -1]], layout)[:, hands])
-            for path in (candidate.path, templates.path(template))
-        )
-        return bool(((made < _HANGING_M) & (taught > _CLEAR_OF_HANGING_M)).any())
+        made = from_head(candidate.path[[0, -1]], layout)[:, hands]
+        taught = from_head(templates.path(template)[[0, -1]], layout)[:, hands]
+        hangs = (hanging_gap_m(made) < _HANGING_M) & (hanging_gap_m(taught) > _CLEAR_OF_HANGING_M)
+        # A lap is close to where a swipe up begins, so there it also takes an unhurried pace.
+        made_m, taught_m = np.linalg.norm([made, taught] - self.resting.places[hands], axis=3)
+        rests = made_m < np.minimum(_RESTING_M, taught_m - _CLEAR_OF_RESTING_M)
+        return bool(hangs.any() or (rests.any() and candidate.slowness > _UNHURRIED))
 
     def _is_ordinary(self, candidate: Candidate, templates: Templates) -> bool:
         shares, axes = templates.shares[candidate.template], templates.axes[candidate.template]

@@ -1,0 +1,9 @@
+import pytest
+
+from kinegest import train
+from kinegest.starter import starter_gestures
+
+
+@pytest.fixture(scope="session")
+def starters():
+    return train(starter_gestures())
