@@ -46,6 +46,8 @@ def test_that_was_another_gesture_adds_a_take_to_it(app, session, profile):
     kept = profile.gesture("circle_clockwise").takes[3]
     np.testing.assert_array_equal(kept.points, row.sighting.take.points)
     assert not row.answers.isEnabled()
+    press(app.banner("Kept as a take"), "Undo")
+    assert row.answers.isEnabled()
 
 
 def test_a_near_miss_gives_its_reason_and_one_click_teaches_it(app, profile):

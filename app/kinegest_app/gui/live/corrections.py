@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 from shiboken6 import isValid
 
@@ -14,17 +13,23 @@ from kinegest_app.gui.widgets.controls import add_choice, ask_name
 from kinegest_app.gui.workspace import Workspace
 
 
-class Correction(QObject):
-    """The answers that can be given about one take."""
+class Correction:
+    """The answers that can be given about one take.
 
-    learned = Signal(str)
-    undone = Signal()
+    `on_lesson` is told what was learned, and None if that is undone.
+    """
 
-    def __init__(self, workspace: Workspace, take: Take, parent: QWidget) -> None:
-        super().__init__(parent)
+    def __init__(
+        self,
+        workspace: Workspace,
+        take: Take,
+        owner: QWidget,
+        on_lesson: Callable[[str | None], object],
+    ) -> None:
+        self._on_lesson = on_lesson
         self.take = take
         self._workspace = workspace
-        self._owner = parent
+        self._owner = owner
 
     def was(self, name: str) -> None:
         self._learn(partial(that_was, name=name, take=self.take), f"Kept as a take of “{name}”.")
@@ -47,9 +52,9 @@ class Correction(QObject):
     def _learn(self, change: Callable[[Profile], None], news: str) -> None:
         if self._workspace.edit(change):
             self._workspace.notify(news, action=("Undo", self._undo))
-            self.learned.emit(news)
+            self._on_lesson(news)
 
     def _undo(self) -> None:
         # The row that asked may have scrolled off the list by now.
-        if self._workspace.edit(Profile.undo) and isValid(self):
-            self.undone.emit()
+        if self._workspace.edit(Profile.undo) and isValid(self._owner):
+            self._on_lesson(None)

@@ -26,9 +26,7 @@ class EventRow(QFrame):
         super().__init__()
         self.setProperty("role", "entry")
         self.sighting = sighting
-        self.correction = Correction(workspace, sighting.take, self)
-        self.correction.learned.connect(self._show_lesson)
-        self.correction.undone.connect(self._ask_again)
+        self.correction = Correction(workspace, sighting.take, self, self._show_lesson)
         self.reason = PlainLabel(sighting.reason, "muted", wrap=True)
         verdict = (
             PlainLabel("✓ Seen", "good") if sighting.fired else PlainLabel("≈ Almost", "warning")
@@ -61,13 +59,9 @@ class EventRow(QFrame):
             row.addWidget(widget)
         return answers
 
-    def _show_lesson(self, news: str) -> None:
-        self.reason.setText(news)
-        self.answers.setEnabled(False)
-
-    def _ask_again(self) -> None:
-        self.reason.setText(self.sighting.reason)
-        self.answers.setEnabled(True)
+    def _show_lesson(self, news: str | None) -> None:
+        self.reason.setText(news or self.sighting.reason)
+        self.answers.setEnabled(news is None)
 
 
 class EventList(Card):

@@ -20,7 +20,9 @@ class TimelinePanel(Card):
         self.plot = ScorePlot(workspace)
         self.replay_bar = ReplayBar(workspace)
         self.record = RecordButton(workspace)
-        self._correction = Correction(workspace, Take.of_bodies(()), self)
+        self._correction = Correction(
+            workspace, Take.of_bodies(()), self, lambda _: self.plot.drop_choice()
+        )
         self._advice = ElidedLabel(role="muted")
         self.make_take = menu_button("Make a take of", self._correction.fill)
         self._cancel = button("Cancel", self.plot.drop_choice, "flat")
@@ -36,7 +38,6 @@ class TimelinePanel(Card):
         self.body.addWidget(self.plot)
         self.body.addWidget(self.replay_bar)
         self.plot.stretch_chosen.connect(self._show_choice)
-        self._correction.learned.connect(self.plot.drop_choice)
         QShortcut(QKeySequence("Esc"), self).activated.connect(self.plot.drop_choice)
         self._show_choice(None)
 
