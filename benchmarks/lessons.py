@@ -57,7 +57,10 @@ def uncut_sessions(folders):
     """Each prompt stands for "Go". People stand, fidget and are mistracked as they really were."""
     counts = Counter()
     for folder in folders:
-        session, siblings = read_recording(folder / "session.csv").take(), read_takes(folder / "takes")
+        session, siblings = (
+            read_recording(folder / "session.csv").take(),
+            read_takes(folder / "takes"),
+        )
         with (folder / "prompts.csv").open(encoding="utf-8") as file:
             prompts = [row for row in csv.DictReader(file) if row["scored"] == "1"]
         for prompt in prompts:
