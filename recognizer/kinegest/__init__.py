@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from kinegest.classifiers.registry import make_classifier
-    from kinegest.engine import Engine, detect
+    from kinegest.engine import Engine, Step, detect
     from kinegest.errors import KinegestError
-    from kinegest.events import Classification, Detection
-    from kinegest.formats import read_take, read_takes
+    from kinegest.events import Classification, Detection, Refusal
+    from kinegest.formats import read_take, read_takes, write_take
     from kinegest.gesture import Gesture, GestureSettings
     from kinegest.model import Model, train
     from kinegest.model_file import load_model, save_model
     from kinegest.places import STARTER_MODEL
-    from kinegest.skeleton import Body, Frame, Joint, Take
+    from kinegest.skeleton import Body, Frame, HandState, Joint, Take
     from kinegest.sources import open_source
 
 __all__ = [
@@ -29,9 +29,12 @@ __all__ = [
     "Frame",
     "Gesture",
     "GestureSettings",
+    "HandState",
     "Joint",
     "KinegestError",
     "Model",
+    "Refusal",
+    "Step",
     "Take",
     "detect",
     "load_model",
@@ -41,19 +44,20 @@ __all__ = [
     "read_takes",
     "save_model",
     "train",
+    "write_take",
 ]
 
 _MODULES = {
     "classifiers.registry": ("make_classifier",),
-    "engine": ("Engine", "detect"),
+    "engine": ("Engine", "Step", "detect"),
     "errors": ("KinegestError",),
-    "events": ("Classification", "Detection"),
-    "formats": ("read_take", "read_takes"),
+    "events": ("Classification", "Detection", "Refusal"),
+    "formats": ("read_take", "read_takes", "write_take"),
     "gesture": ("Gesture", "GestureSettings"),
     "model": ("Model", "train"),
     "model_file": ("load_model", "save_model"),
     "places": ("STARTER_MODEL",),
-    "skeleton": ("Body", "Frame", "Joint", "Take"),
+    "skeleton": ("Body", "Frame", "HandState", "Joint", "Take"),
     "sources": ("open_source",),
 }
 
@@ -63,3 +67,7 @@ def __getattr__(name: str) -> object:
         if name in names:
             return getattr(importlib.import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -132,5 +132,5 @@ def test_an_unknown_midi_port_is_answered_with_the_nearest(midi_messages):
 
 def test_midi_without_its_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "mido", None)
-    with pytest.raises(ActionError, match=r"kinegest\[midi\]"):
+    with pytest.raises(ActionError, match="--extra midi"):
         Midi("note 60").prepare()

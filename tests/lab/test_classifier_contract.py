@@ -2,6 +2,7 @@
 
 import pytest
 from sklearn.base import clone
+from sklearn.model_selection import cross_val_score
 
 from kinegest.classifiers.registry import CLASSIFIERS, make_classifier, options_of, summary_of
 from kinegest.gesture import Gesture
@@ -74,6 +75,10 @@ def test_a_clone_is_untrained_and_learns_the_same(name, options, takes):
     assert repr(copy) == repr(original)
     strangers = [gesture_take(each) for each in ("push", "wave", "swipe_down", "swipe_up")]
     assert list(copy.fit(*flat(takes)).predict(strangers)) == list(original.predict(strangers))
+
+
+def test_works_in_scikit_learns_model_selection(name, takes):
+    assert cross_val_score(make_classifier(name), *flat(takes), cv=2).mean() > 0.9
 
 
 def test_is_saved_and_loaded(name, takes, tmp_path):

@@ -82,7 +82,10 @@ def _open_port(wanted: str) -> Any:
             if wanted.casefold() in name.casefold():
                 return mido.open_output(name)
     except ImportError as error:
-        raise ActionError('MIDI needs an extra: pip install "kinegest[midi]"') from error
+        raise ActionError(
+            "MIDI needs an extra. In Kinegest's folder, start it with: "
+            'uv run --extra midi kinegest (or: pip install ".[midi]").'
+        ) from error
     except (OSError, SystemError, RuntimeError) as error:
         raise ActionError(f"MIDI cannot be opened ({error}). Check its driver.") from error
     if not names:

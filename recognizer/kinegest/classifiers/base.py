@@ -61,6 +61,12 @@ class Classifier(ABC):
             setattr(self, name, value)
         return self
 
+    def __sklearn_tags__(self) -> Any:
+        # In place of inheriting from BaseEstimator, whose import takes over a second.
+        from sklearn.utils import ClassifierTags, Tags, TargetTags
+
+        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
+
 
 @dataclass(kw_only=True, eq=False)
 class ShapeClassifier(Classifier):

@@ -3,14 +3,3 @@
 from kinegest.formats.csv_writer import take_to_csv, write_recording, write_take
 from kinegest.formats.folders import write_takes
 from kinegest.formats.reading import read_recording, read_take, read_takes, take_from_csv
-
-__all__ = [
-    "read_recording",
-    "read_take",
-    "read_takes",
-    "take_from_csv",
-    "take_to_csv",
-    "write_recording",
-    "write_take",
-    "write_takes",
-]

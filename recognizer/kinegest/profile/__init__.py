@@ -6,16 +6,3 @@ from kinegest.profile.lock import ProfileLocked
 from kinegest.profile.manifest import is_profile
 from kinegest.profile.profile import Profile
 from kinegest.profile.snapshot import Snapshot
-
-__all__ = [
-    "Profile",
-    "ProfileLocked",
-    "Snapshot",
-    "create_profile",
-    "default_folder",
-    "export_profile",
-    "find_profile",
-    "import_profile",
-    "is_profile",
-    "list_profiles",
-]

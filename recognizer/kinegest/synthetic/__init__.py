@@ -3,5 +3,3 @@
 from kinegest.synthetic.repertoire import GESTURES, POSES
 from kinegest.synthetic.script import Script
 from kinegest.synthetic.takes import gesture_take, path_take, pose_take, still_take
-
-__all__ = ["GESTURES", "POSES", "Script", "gesture_take", "path_take", "pose_take", "still_take"]

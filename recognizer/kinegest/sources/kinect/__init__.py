@@ -2,5 +2,3 @@
 
 from kinegest.sources.kinect.sdk import runtime_installed
 from kinegest.sources.kinect.source import KinectSource
-
-__all__ = ["KinectSource", "runtime_installed"]

@@ -1,0 +1,33 @@
+"""The examples in docs/bindings.md. Their bindings are loaded but never fired."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from kinegest.actions.chords import KEY_NAMES
+from kinegest.actions.registry import ACTIONS
+from kinegest.actions.settings import settings_of
+from kinegest.bindings.binding import Rules
+from kinegest.bindings.reader import parse_bindings
+from kinegest_app.cli.run import command
+
+PAGE = (Path(__file__).parents[2] / "docs" / "bindings.md").read_text(encoding="utf-8")
+BLOCKS = "\n".join(re.findall(r"```\w+\n(.*?)```", PAGE, re.DOTALL))
+
+
+def test_the_bindings_load():
+    examples = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+    assert [len(parse_bindings(text, "page").items) for text in examples] == [3, 3]
+
+
+@pytest.mark.parametrize("arguments", re.findall(r"kinegest\S* run (.*)", BLOCKS))
+def test_the_commands_are_understood(arguments):
+    options = command.make_context("run", arguments.split()).params
+    assert options["source"] or options["wekinator"]
+
+
+def test_every_setting_and_key_is_on_the_page():
+    names = {name for struct in (Rules, *ACTIONS.values()) for name in settings_of(struct)}
+    assert {name for name in names if f"`{name}`" not in PAGE} == set()
+    assert {name for name in KEY_NAMES if name not in PAGE and name[0] != "f"} == set()
