@@ -210,6 +210,15 @@ def test_sensitivity_overall_and_for_one_gesture():
     assert fired(train([gesture("swipe_left"), gesture("push", sensitivity=2)]), small) == []
 
 
+def test_takes_that_are_alike_leave_less_room_than_takes_that_differ():
+    corner, slanted = path_take(CORNER), path_take([(-0.05, 0.25), *CORNER[1:-1], (0.2, -0.45)])
+    shown = joined(path_take([(-0.3, 0.25), *CORNER[1:]], seed=9))
+    [exact], [loose] = (
+        train([Gesture("corner", [corner, second])]).spot(shown) for second in (corner, slanted)
+    )
+    assert exact.confidence < loose.confidence
+
+
 def test_adding_an_unlike_gesture_changes_nothing_for_the_old_one():
     stream = session().take()
     before = train([gesture("swipe_left")]).spot(stream)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from kinegest.skeleton import Floats
 
 _OVERLAP_SHARE = 0.15
+# Above 1, so that a whole gesture which barely matches can still beat a short part of it.
+_WORTHLESS_SCORE = 1.1
 
 
 def confidence_of(score: float) -> float:
@@ -58,7 +60,7 @@ class Candidate:
     @property
     def gain(self) -> float:
         """What it is worth against overlapping candidates: a whole gesture beats a part of it."""
-        return (1 - self.score) * self.length**2
+        return (_WORTHLESS_SCORE - self.score) * self.length**2
 
     def overlaps(self, earlier: "Candidate") -> bool:
         return earlier.end > self.start + _OVERLAP_SHARE * (self.end - self.start)

@@ -17,7 +17,7 @@ from kinegest.preprocessing.variants import turned, variants_of
 from kinegest.skeleton import Floats, Take
 from kinegest.spotting.comparison import compare
 from kinegest.spotting.poses import Postures, posture_of
-from kinegest.spotting.templates import MAX_STEPS, Templates
+from kinegest.spotting.templates import MAX_STEPS, Group, Templates
 
 # Without shoulders nothing shows how the person was turned, so a cut take is tried turned too.
 _TURNS_RADIANS = (0.0, -0.4, 0.4, -0.8, 0.8)
@@ -57,7 +57,11 @@ class Repertoire:
             for side in variants_of(_usable_takes(gesture), gesture.settings)
         ]
         layout = Layout.of([take for _, side in sides for take in side])
-        movements = [(index, side) for index, side in sides if not gestures[index].settings.pose]
+        movements = [
+            Group(index, side, repeats=not gestures[index].settings.start_anywhere)
+            for index, side in sides
+            if not gestures[index].settings.pose
+        ]
         postures = [
             (index, _posture(gestures[index], take, layout))
             for index, side in sides
@@ -66,8 +70,8 @@ class Repertoire:
         ]
         if movements:
             classifier.fit(
-                [take for _, side in movements for take in side],
-                [labels[index] for index, side in movements for _ in side],
+                [take for group in movements for take in group.takes],
+                [labels[group.gesture] for group in movements for _ in group.takes],
             )
         return cls(
             labels,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from kinegest.preprocessing.layout import Layout
 from kinegest.preprocessing.paths import evenly_spaced, path_of, strides
 from kinegest.skeleton import Floats, Joint, Take
-from kinegest.spotting.comparison import spreads_of
+from kinegest.spotting.comparison import compare, spreads_of
 
 MAX_STEPS = 36
 
@@ -25,7 +25,16 @@ _STROKE_STRAIGHTNESS = 0.8
 _CIRCLE_THRESHOLD, _JOINTS_POWER = 0.29, 2.0
 _FLOOR, _CEILING, _CEILING_POWER = 0.17, 1.02, 0.2
 _STROKE_FACTOR, _CUT_FACTOR = 0.4, 1.08
+_USUAL_SCATTER, _SCATTER_WEIGHT = 0.3, 0.3
 _SHORTEST_PAUSE_S = 0.7
+
+
+class Group(NamedTuple):
+    """A gesture's takes on one side of the body. `repeats` says that they are meant to be alike."""
+
+    gesture: int
+    takes: Sequence[Take]
+    repeats: bool
 
 
 @dataclass(frozen=True)
@@ -48,6 +57,8 @@ class Templates:
         The gesture's length over its RMS radius: 3.5 for a line, 6.3 for a circle.
     is_stroke : ndarray of shape (n,)
         Whether the gesture is one straight stroke, the kind most easily made by accident.
+    latitudes : ndarray of shape (n,)
+        The share of the usual threshold that is left: under 1 where the takes are much alike.
     durations_s, pauses_s : ndarray of shape (n,)
         How long the movement lasts, and how long a stop in the middle of it may be.
     """
@@ -60,18 +71,19 @@ class Templates:
     axes: Floats
     windings: Floats
     is_stroke: NDArray[np.bool_]
+    latitudes: Floats
     durations_s: Floats
     pauses_s: Floats
 
     @classmethod
-    def of(cls, groups: Sequence[tuple[int, Sequence[Take]]], layout: Layout) -> Self:
-        """Build from (gesture, takes) pairs, one for each side of the body that makes a gesture."""
-        parts = [cls._of_group(gesture, takes, layout) for gesture, takes in groups]
+    def of(cls, groups: Sequence[Group], layout: Layout) -> Self:
+        parts = [cls._of_group(group, layout) for group in groups]
         columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
         return cls(*map(np.concatenate, columns))
 
     @classmethod
-    def _of_group(cls, gesture: int, takes: Sequence[Take], layout: Layout) -> Self:
+    def _of_group(cls, group: Group, layout: Layout) -> Self:
+        gesture, takes, repeats = group
         paths = [path_of(take, layout) for take in takes]
         recorded = np.array([layout.among(take.joints) for take in takes])
         axes = np.repeat(recorded, 3, axis=1) * layout.axis_weights
@@ -85,7 +97,7 @@ class Templates:
             np.array,
             zip(*map(_measured, takes, paths, np.repeat(shares, 3, axis=1) * axes), strict=True),
         )
-        return cls(
+        templates = cls(
             gestures=np.full(len(takes), gesture, dtype=np.int64),
             points=points,
             n_steps=n_steps.astype(np.int64),
@@ -94,9 +106,21 @@ class Templates:
             axes=axes,
             windings=np.full(len(takes), windings.mean()),
             is_stroke=np.full(len(takes), straightness.mean() > _STROKE_STRAIGHTNESS),
+            latitudes=np.ones(len(takes)),
             durations_s=durations_s,
             pauses_s=np.maximum(_SHORTEST_PAUSE_S, 2 * pauses_s),
         )
+        return templates._with_latitude() if repeats and len(takes) > 1 else templates
+
+    def _with_latitude(self) -> Self:
+        """Someone who repeats a gesture exactly needs less room, so look-alikes get less too."""
+        misfits = [
+            sum(compare(self.path(row - 1), self.path(row), self.shares[row], self.axes[row])[:2])
+            / threshold
+            for row, threshold in enumerate(self.thresholds)
+        ]
+        latitude = 1 + _SCATTER_WEIGHT * (np.median(misfits) - _USUAL_SCATTER)
+        return replace(self, latitudes=self.latitudes * min(latitude, 1.0))
 
     def within(self, tracked: NDArray[np.bool_]) -> Self:
         """These templates for a stream with only some joints. One that needs more has no shares."""
@@ -125,7 +149,7 @@ class Templates:
         """
         circles = self.windings / (2 * np.pi)
         strokes = np.where(self.is_stroke, _STROKE_FACTOR, 1.0)
-        return self._thresholds(np.minimum(circles, np.sqrt(circles)) * strokes)
+        return self._thresholds(np.minimum(circles, np.sqrt(circles)) * strokes) * self.latitudes
 
     @cached_property
     def cut_thresholds(self) -> Floats:
