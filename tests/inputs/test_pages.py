@@ -47,14 +47,6 @@ def test_the_conversions_run(kinegest):
     assert len(read_recording("session.csv")) == 3
 
 
-@pytest.mark.parametrize(
-    ("page", "printed"), [(FORMATS, "0.0 1"), (SENSORS, "0.1")], ids=["formats", "sensors"]
-)
-def test_the_python_examples_run(capsys, page, printed):
-    exec(blocks(page, "python")[0], {})
-    assert printed in capsys.readouterr().out
-
-
 def test_the_window_takes_the_options_shown():
     words = shlex.split(blocks(SENSORS, "sh")[0])[1:]
     options = main.make_context("kinegest", words).params

@@ -29,13 +29,8 @@ def test_a_command_runs(command, kinegest, checkout):
     assert result.exit_code == 0, result.output
 
 
-def test_the_python_example_runs(checkout, capsys):
-    exec(blocks("python")[0], {})
-    assert "knn distance=chebyshev" in capsys.readouterr().out
-
-
 def test_a_classifier_is_one_file_and_one_line(kinegest, folder, tmp_path, monkeypatch):
-    (tmp_path / "mean.py").write_text(blocks("python")[1], encoding="utf-8")
+    (tmp_path / "mean.py").write_text(blocks("python")[0], encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setitem(CLASSIFIERS, "mean", "mean:MeanClassifier")
     flags = ["--classifier", "mean", "--set", "power=1", "--set", "pca=0.9", "--rounds", 2]

@@ -35,12 +35,6 @@ def test_the_commands_run(kinegest):
     assert all(Path(made).is_file() for made in ("talk.kgm", "takes/wave/1.csv", "session.csv"))
 
 
-def test_the_program_runs():
-    names = {}
-    exec(block("python"), names)
-    assert names["model"].labels == ("next",)
-
-
 def test_the_manifest_is_valid_and_shows_every_field():
     assert decode_manifest(block("json").encode(), "page").gestures[0].settings.either_hand
     assert set(msgspec.json.decode(block("json"))) == set(Manifest.__struct_fields__)
