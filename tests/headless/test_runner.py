@@ -158,7 +158,7 @@ def test_imported_commands_run_only_after_a_review(kinegest, profile, replay, os
     ("arguments", "message"),
     [
         ("--profile profile", "Name a source"),
-        ("--source demo", "profile"),
+        ("--source demo", "Nothing has been taught yet"),
         ("--source demo --profile empty", "Teach one first"),
         ("--source demo --profile profile --model model", "either"),
         ("--source demo --bindings bad.toml", "needs --model"),

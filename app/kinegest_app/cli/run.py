@@ -108,12 +108,19 @@ def _choose_setup(
     profile: Path | None, model: Path | None, bindings: Path | None, wekinator: bool
 ) -> Setup:
     from kinegest.headless.setups import FileSetup, ProfileSetup
-    from kinegest.profile import default_folder
+    from kinegest.profile import default_folder, is_profile
     from kinegest.wekinator.outputs import recordable_profile
 
     if model:
         return FileSetup(model, bindings)
-    return ProfileSetup(recordable_profile(profile) if wekinator else profile or default_folder())
+    if wekinator:
+        return ProfileSetup(recordable_profile(profile))
+    if profile is None and not is_profile(default_folder()):
+        raise click.ClickException(
+            "Nothing has been taught yet. Teach a gesture in the window or with 'kinegest record', "
+            "or give --profile or --model."
+        )
+    return ProfileSetup(profile or default_folder())
 
 
 def _review(path: Path) -> None:
