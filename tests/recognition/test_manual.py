@@ -1,4 +1,4 @@
-"""The examples of the README, docs/api.md and docs/models.md run, and every link leads somewhere."""
+"""The examples of the README, docs/api.md and docs/models.md run, and no link is broken."""
 
 import re
 import shlex
