@@ -154,11 +154,18 @@ def test_imported_commands_run_only_after_a_review(kinegest, profile, replay, os
     assert len(osc.everything()) == 2
 
 
+def test_a_profile_is_found_by_the_name_that_the_window_shows(kinegest, replay):
+    create_profile("My talk", starter=True)
+    result = kinegest("run", "--source", replay, "--speed", "inf", "--profile", "my talk")
+    assert "push" in result.stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("--profile profile", "Name a source"),
         ("--source demo", "Nothing has been taught yet"),
+        ("--source demo --profile absent", "There is no profile 'absent'"),
         ("--source demo --profile empty", "Teach one first"),
         ("--source demo --profile profile --model model", "either"),
         ("--source demo --bindings bad.toml", "needs --model"),

@@ -38,7 +38,7 @@ def _parse_destination(
 
 @click.command()
 @source_option
-@click.option("--profile", type=_PATH, metavar="DIR", help="Use this profile, not the default.")
+@click.option("--profile", type=_PATH, help="A profile's name or folder, if not the default.")
 @click.option("--model", type=_PATH, metavar="FILE", help="Use this model, not a profile.")
 @click.option("--bindings", type=_PATH, metavar="FILE", help="The bindings to use with --model.")
 @speed_option
@@ -108,7 +108,7 @@ def _choose_setup(
     profile: Path | None, model: Path | None, bindings: Path | None, wekinator: bool
 ) -> Setup:
     from kinegest.headless.setups import FileSetup, ProfileSetup
-    from kinegest.profile import default_folder, is_profile
+    from kinegest.profile import default_folder, find_profile, is_profile
     from kinegest.wekinator.outputs import recordable_profile
 
     if model:
@@ -120,6 +120,8 @@ def _choose_setup(
             "Nothing has been taught yet. Teach a gesture in the window or with 'kinegest record', "
             "or give --profile or --model."
         )
+    if profile and not is_profile(profile):
+        profile = find_profile(str(profile))
     return ProfileSetup(profile or default_folder())
 
 
