@@ -137,6 +137,8 @@ def test_the_command_answers_on_the_ports_it_is_given(tmp_path, osc):
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
+        if not listens_on(psutil.Process(), port):
+            pytest.skip("this system does not tell whose a port is")
     ports = ("--source", f"osc:{port}", "--wekinator-out", osc.port)
     with started("--wekinator", "--profile", folder, *ports) as (runner, lines):
         lines.expect("Source: waiting")
