@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from kinegest_app.cli import main
+from manual import ROOT
 
 settings.register_profile(
     "seeded",
@@ -33,6 +35,14 @@ def real_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("KINEGEST_DATA does not name the folder of real recordings")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """Work in a copy of the files that the manual's examples use."""
+    for folder in ("models", "recordings"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The examples in docs/bindings.md. Their bindings are loaded but never fired."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -11,13 +10,14 @@ from kinegest.actions.settings import settings_of
 from kinegest.bindings.binding import Rules
 from kinegest.bindings.reader import parse_bindings
 from kinegest_app.cli.run import command
+from manual import blocks, read_page
 
-PAGE = (Path(__file__).parents[2] / "docs" / "bindings.md").read_text(encoding="utf-8")
-BLOCKS = "\n".join(re.findall(r"```\w+\n(.*?)```", PAGE, re.DOTALL))
+PAGE = read_page("docs/bindings.md")
+BLOCKS = "\n".join(blocks(PAGE))
 
 
 def test_the_bindings_load():
-    examples = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+    examples = blocks(PAGE, "toml")
     assert [len(parse_bindings(text, "page").items) for text in examples] == [3, 3]
 
 

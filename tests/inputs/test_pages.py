@@ -1,8 +1,6 @@
 """The examples and limits on the pages about formats and sources."""
 
-import re
 import shlex
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,16 +11,10 @@ from kinegest.formats import read_recording, read_take, read_takes
 from kinegest.skeleton import Joint
 from kinegest.tracker import Zone
 from kinegest_app.cli import main
+from manual import blocks, read_page
 
-DOCS = Path(__file__).parents[2] / "docs"
-FORMATS = (DOCS / "formats.md").read_text(encoding="utf-8")
-SENSORS = (DOCS / "sensors.md").read_text(encoding="utf-8")
-
-
-def blocks(page, language):
-    found = re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
-    assert found
-    return found
+FORMATS = read_page("docs/formats.md")
+SENSORS = read_page("docs/sensors.md")
 
 
 @pytest.fixture(autouse=True)

@@ -2,35 +2,23 @@
 
 import re
 import shlex
-import shutil
-from pathlib import Path
 
 import pytest
 
 from kinegest.classifiers.registry import CLASSIFIERS, make_classifier, options_of
+from manual import blocks, read_page
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "lab.md").read_text(encoding="utf-8")
-
-
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+PAGE = read_page("docs/lab.md")
 
 
-@pytest.fixture
-def checkout(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "recordings", tmp_path / "recordings")
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.mark.parametrize("command", "".join(blocks("sh")).splitlines())
+@pytest.mark.parametrize("command", "".join(blocks(PAGE, "sh")).splitlines())
 def test_a_command_runs(command, kinegest, checkout):
     result = kinegest(*shlex.split(command)[1:], input="raise\n")
     assert result.exit_code == 0, result.output
 
 
 def test_a_classifier_is_one_file_and_one_line(kinegest, folder, tmp_path, monkeypatch):
-    (tmp_path / "mean.py").write_text(blocks("python")[0], encoding="utf-8")
+    (tmp_path / "mean.py").write_text(blocks(PAGE, "python")[0], encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setitem(CLASSIFIERS, "mean", "mean:MeanClassifier")
     flags = ["--classifier", "mean", "--set", "power=1", "--set", "pca=0.9", "--rounds", 2]

@@ -2,32 +2,16 @@
 
 import re
 import shlex
-import shutil
-from pathlib import Path
 
 import pytest
 
 import kinegest as library
 from kinegest.archive import write_archive
 from kinegest.events import Reason
+from manual import ROOT, blocks, read_page
 
-ROOT = Path(__file__).parents[2]
-README, API, MODELS = ROOT / "README.md", ROOT / "docs" / "api.md", ROOT / "docs" / "models.md"
-PAGES = [README, *sorted(ROOT.glob("[a-z]*/*.md"))]
-
-
-def text(page):
-    return page.read_text(encoding="utf-8")
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", text(page), re.DOTALL)
-
-
-@pytest.fixture
-def checkout(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "recordings", tmp_path / "recordings")
-    monkeypatch.chdir(tmp_path)
+README, API, MODELS = map(read_page, ("README.md", "docs/api.md", "docs/models.md"))
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("[a-z]*/*.md"))]
 
 
 def test_the_programs_run(checkout, capsys):
@@ -52,20 +36,20 @@ def test_the_manifest_shown_makes_a_model(tmp_path):
 
 
 def test_every_reason_is_explained():
-    assert [reason for reason in Reason if reason not in text(MODELS)] == []
+    assert [reason for reason in Reason if reason not in MODELS] == []
 
 
 @pytest.mark.parametrize("name", library.__all__)
 def test_a_public_name_exists_and_is_documented(name):
     assert getattr(library, name)
-    assert re.search(rf"`{name}[`(]", text(API))
+    assert re.search(rf"`{name}[`(]", API)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_leads_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text(page)):
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", read_page(page)):
         target = page.parent / file if file else page
         assert target.exists()
         if anchor:
-            titles = re.findall(r"^#+ (.*)", text(target), re.MULTILINE)
+            titles = re.findall(r"^#+ (.*)", read_page(target), re.MULTILINE)
             assert anchor in [title.lower().replace("`", "").replace(" ", "-") for title in titles]

@@ -1,6 +1,5 @@
 """The examples in docs/teaching.md, with a replay of a synthetic person in the sensor's place."""
 
-import re
 import shlex
 from pathlib import Path
 
@@ -12,13 +11,14 @@ from kinegest.gesture import GestureSettings
 from kinegest.profile.manifest import Manifest, decode_manifest
 from kinegest.recording import Recording
 from kinegest.synthetic import gesture_take
+from manual import blocks, read_page
 from teaching.pupil import performance
 
-PAGE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+PAGE = read_page("docs/teaching.md")
 
 
 def block(language):
-    (text,) = re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+    (text,) = blocks(PAGE, language)
     return text
 
 

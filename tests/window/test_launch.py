@@ -1,11 +1,9 @@
 """The `kinegest` command with no subcommand, each time in a process of its own."""
 
 import os
-import shutil
 import subprocess
 import sys
 import textwrap
-from pathlib import Path
 
 import pytest
 
@@ -14,8 +12,7 @@ from kinegest.formats import write_take
 from kinegest.places import STARTER_MODEL
 from kinegest.profile import Profile
 from kinegest.skeleton import Joint, Take
-
-ROOT = Path(__file__).parents[2]
+from manual import blocks, read_page
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it concerns X displays")
 
@@ -159,16 +156,8 @@ def test_with_no_console_an_error_is_shown_in_a_dialog():
     assert result.stdout.startswith("gone.csv")
 
 
-def examples_in_the_manual():
-    manual = (ROOT / "docs" / "window.md").read_text(encoding="utf-8")
-    return manual.split("```console\n")[1].split("```")[0].splitlines()
-
-
-@pytest.mark.parametrize("example", examples_in_the_manual())
-def test_the_examples_in_the_manual_open_a_window(example, tmp_path, monkeypatch):
-    for folder in ("models", "recordings"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    monkeypatch.chdir(tmp_path)
+@pytest.mark.parametrize("example", blocks(read_page("docs/window.md"), "console")[0].splitlines())
+def test_the_examples_in_the_manual_open_a_window(example, checkout):
     look = """
         def look(window):
             if window.workspace.recognition.n_frames:
