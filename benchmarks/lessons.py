@@ -3,7 +3,6 @@
 KINEGEST_DATA=FOLDER python benchmarks/lessons.py
 """
 
-import csv
 import os
 import runpy
 import sys
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from kinegest.evaluation.prompts import read_prompts
 from kinegest.formats import read_recording, read_takes
 from kinegest.gesture import Gesture
 from kinegest.profile import Profile, Snapshot
@@ -61,15 +61,14 @@ def uncut_sessions(folders):
             read_recording(folder / "session.csv").take(),
             read_takes(folder / "takes"),
         )
-        with (folder / "prompts.csv").open(encoding="utf-8") as file:
-            prompts = [row for row in csv.DictReader(file) if row["scored"] == "1"]
+        prompts = [prompt for prompt in read_prompts(folder / "prompts.csv") if prompt.scored]
         for prompt in prompts:
-            go_s, verdict = float(prompt["start"]), None
-            for now_s in np.arange(go_s + 0.2, float(prompt["end"]) + 1.5, 0.2):
+            go_s, verdict = prompt.start, None
+            for now_s in np.arange(go_s + 0.2, prompt.end + 1.5, 0.2):
                 if verdict := judge_movement(session.between(go_s - 0.7, now_s), go_s):
                     break
             if isinstance(verdict, list):
-                alike = resembles(verdict, siblings[prompt["label"]], pose=False)
+                alike = resembles(verdict, siblings[prompt.label], pose=False)
                 counts["kept" if alike else "unlike"] += 1
             else:
                 counts[verdict.name.lower() if verdict else "not over by the next prompt"] += 1
