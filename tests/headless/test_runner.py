@@ -154,9 +154,13 @@ def test_imported_commands_run_only_after_a_review(kinegest, profile, replay, os
     assert len(osc.everything()) == 2
 
 
-def test_a_profile_is_found_by_the_name_that_the_window_shows(kinegest, replay):
+@pytest.mark.parametrize("wekinator", [False, True])
+def test_a_profile_is_found_by_the_name_that_the_window_shows(
+    kinegest, replay, osc, checkout, wekinator
+):
     create_profile("My talk", starter=True)
-    result = kinegest("run", "--source", replay, "--speed", "inf", "--profile", "my talk")
+    flags = ["--wekinator", "--wekinator-out", osc.port] if wekinator else []
+    result = kinegest("run", "--source", replay, "--speed", "inf", "--profile", "my talk", *flags)
     assert "push" in result.stdout
 
 

@@ -3,7 +3,7 @@ import pytest
 from kinegest.formats import read_takes, write_take
 from kinegest.labelling import movements
 from kinegest.labelling.interview import Interview
-from kinegest.profile import Profile, default_folder
+from kinegest.profile import Profile, create_profile, default_folder
 from kinegest.synthetic import still_take
 
 
@@ -34,6 +34,12 @@ def test_the_takes_join_the_usual_profile(kinegest, folder, takes, answers):
     assert "'/typo' does nothing" in result.stderr
     gestures = Profile(default_folder()).gestures
     assert sizes({each.name: each.takes for each in gestures}) == sizes(takes)
+
+
+def test_the_takes_join_a_profile_given_by_name(kinegest, folder, answers, checkout):
+    named = create_profile("My talk")
+    kinegest("label", folder, "--profile", "my talk", input=answers)
+    assert len(Profile(named).gestures) == 3
 
 
 def test_the_review_changes_a_group_or_one_take(kinegest, folder, answers, tmp_path):

@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from kinegest.errors import SourceError
 from kinegest.formats import read_recording, read_takes, write_recording, write_take
-from kinegest.profile import Profile, default_folder
+from kinegest.profile import Profile, create_profile, default_folder
 from kinegest.recording import Recording
 from kinegest.sources.replay import ReplaySource
 from kinegest.synthetic import gesture_take, pose_take, still_take
@@ -56,6 +58,14 @@ def test_a_recorded_profile_can_be_trained(kinegest, pushes, tmp_path):
     kinegest("record", *pushes, "--gesture", "push", "--profile", folder)
     assert kinegest("train", folder, "--out", tmp_path / "m.kgm").exit_code == 0
     assert kinegest("spot", tmp_path / "m.kgm", pushes[1][7:], "--json").stdout.count("push") == 3
+
+
+def test_a_name_means_the_users_profile_until_a_folder_here_has_it(kinegest, pushes, checkout):
+    named = create_profile("Talk")
+    for gesture, profile in [("by name", "talk"), ("new", "./talk"), ("here", "talk")]:
+        kinegest("record", *pushes, "--gesture", gesture, "--takes", 1, "--profile", profile)
+    assert [gesture.name for gesture in Profile(named).gestures] == ["by name"]
+    assert [gesture.name for gesture in Profile(Path("talk")).gestures] == ["new", "here"]
 
 
 def test_a_pose_is_stored_as_one(kinegest, tmp_path):

@@ -10,7 +10,7 @@ import pytest
 from kinegest.archive import read_archive, write_archive
 from kinegest.formats import write_take
 from kinegest.places import STARTER_MODEL
-from kinegest.profile import Profile
+from kinegest.profile import Profile, create_profile
 from kinegest.skeleton import Joint, Take
 from manual import blocks, read_page
 
@@ -127,6 +127,17 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_profile_is_safe(profile
     assert "a slip of ours" in result.stdout
     assert "Traceback" in (user_folder / "logs" / "window.log").read_text(encoding="utf-8")
     assert len(Profile(profile.folder).gestures) == 2
+
+
+def test_a_profile_is_opened_by_its_name(checkout):
+    create_profile("My talk")
+    look = """
+        def look(window):
+            if window.workspace.profile is not None:
+                print(window.workspace.profile.name)
+                window.close()
+    """
+    assert launch("--profile", "my talk", look=look).stdout.strip() == "My talk"
 
 
 def test_a_remembered_source_that_is_gone_leaves_the_window_open(user_folder):

@@ -12,7 +12,13 @@ import click
 from click.core import ParameterSource
 
 from kinegest.errors import KinegestError
-from kinegest_app.cli.options import raise_hand_option, source_option, speed_option, zone_option
+from kinegest_app.cli.options import (
+    profile_option,
+    raise_hand_option,
+    source_option,
+    speed_option,
+    zone_option,
+)
 
 if TYPE_CHECKING:
     from kinegest.tracker import Zone
@@ -63,7 +69,7 @@ class LazyGroup(click.Group):
 )
 @source_option
 @click.option("--model", type=click.Path(path_type=Path), help="Use this model, not a profile.")
-@click.option("--profile", type=click.Path(path_type=Path), help="The folder of a profile.")
+@profile_option
 @speed_option
 @zone_option
 @raise_hand_option

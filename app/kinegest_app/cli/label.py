@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from kinegest.errors import FileError
+from kinegest_app.cli.options import profile_option
 from kinegest_app.cli.output import announce_preparation
 
 _PATH = click.Path(path_type=Path)
@@ -16,10 +17,10 @@ _PATH = click.Path(path_type=Path)
 @click.command()
 @click.argument("paths", metavar="SESSION_OR_FOLDER...", nargs=-1, required=True, type=_PATH)
 @click.option("--out", type=_PATH, help="Write LABEL/*.csv into this new folder instead.")
-@click.option("--profile", "folder", type=_PATH, help="The profile to add to, if not the usual.")
+@profile_option
 @click.option("--questions", type=click.IntRange(min=1), help="Stop asking after so many answers.")
 def command(
-    paths: tuple[Path, ...], out: Path | None, folder: Path | None, questions: int | None
+    paths: tuple[Path, ...], out: Path | None, profile: Path | None, questions: int | None
 ) -> None:
     """Label many takes from a few answers, and add them to a profile.
 
@@ -31,7 +32,7 @@ def command(
     from kinegest.profile import Profile, default_folder
     from kinegest_app.cli.label_dialogue import ask, confirm, go_through
 
-    if out and folder:
+    if out and profile:
         raise click.UsageError("Give --out or --profile, not both.")
     # Answers are work: find out that they cannot be kept before asking for any.
     if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
@@ -40,16 +41,16 @@ def command(
     interview = Interview(read_movements(paths))
     with ExitStack() as stack:
         if not out:
-            profile = stack.enter_context(Profile(folder or default_folder(), write=True))
+            opened = stack.enter_context(Profile(profile or default_folder(), write=True))
         ask(interview, questions)
         review = interview.review()
         if interview.n_answers:
             go_through(review)
         takes = review.takes_by_label()
-        place = out or f"the profile {profile.name!r}"
+        place = out or f"the profile {opened.name!r}"
         confirm(f"Keep {review.summary}, in {place}?")
         if out:
             write_takes(out, takes)
         else:
-            review.add_to(profile)
+            review.add_to(opened)
     click.echo(f"Kept {review.summary}, in {place}.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -32,6 +33,20 @@ def _parse_zone(_context: click.Context, _option: click.Parameter, text: str | N
         raise click.BadParameter(str(error)) from error
 
 
+def _parse_profile(
+    _context: click.Context, _option: click.Parameter, text: str | None
+) -> Path | None:
+    """The profile in that folder, else the user's of that name, else a folder for a new one."""
+    if text is None:
+        return None
+    from kinegest.profile import find_profile, is_profile
+
+    if not is_profile(Path(text)):
+        with suppress(KinegestError):
+            return find_profile(text)
+    return Path(text)
+
+
 def _parse_settings(
     _context: click.Context, _option: click.Parameter, settings: tuple[str, ...]
 ) -> dict[str, object]:
@@ -53,6 +68,12 @@ def _parse_value(text: str) -> object:
 
 source_option = click.option(
     "--source", metavar="SOURCE", help="kinect, webcam, osc:PORT, replay:FILE or demo."
+)
+profile_option = click.option(
+    "--profile",
+    metavar="NAME_OR_DIR",
+    callback=_parse_profile,
+    help="A profile's name or folder, if not the usual one.",
 )
 speed_option = click.option(
     "--speed",

@@ -13,7 +13,13 @@ from typing import TYPE_CHECKING
 import click
 
 from kinegest.errors import FileError, KinegestError
-from kinegest_app.cli.options import raise_hand_option, source_option, speed_option, zone_option
+from kinegest_app.cli.options import (
+    profile_option,
+    raise_hand_option,
+    source_option,
+    speed_option,
+    zone_option,
+)
 from kinegest_app.cli.output import announce_preparation, warn
 
 if TYPE_CHECKING:
@@ -33,7 +39,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--gesture", metavar="NAME", help="Record takes of this gesture, hands-free.")
 @click.option("--takes", type=click.IntRange(1, 100), help="How many to ask for.  [default: 3]")
 @click.option("--pose", is_flag=True, help="The gesture is a held pose.")
-@click.option("--profile", type=_PATH, metavar="DIR", help="Teach this profile, not the default.")
+@profile_option
 @speed_option
 @zone_option
 @raise_hand_option

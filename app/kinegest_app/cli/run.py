@@ -13,7 +13,13 @@ from typing import TYPE_CHECKING
 import click
 
 from kinegest.events import Detection
-from kinegest_app.cli.options import raise_hand_option, source_option, speed_option, zone_option
+from kinegest_app.cli.options import (
+    profile_option,
+    raise_hand_option,
+    source_option,
+    speed_option,
+    zone_option,
+)
 from kinegest_app.cli.output import announce_preparation, json_option, print_json, warn
 
 if TYPE_CHECKING:
@@ -38,7 +44,7 @@ def _parse_destination(
 
 @click.command()
 @source_option
-@click.option("--profile", type=_PATH, help="A profile's name or folder, if not the default.")
+@profile_option
 @click.option("--model", type=_PATH, metavar="FILE", help="Use this model, not a profile.")
 @click.option("--bindings", type=_PATH, metavar="FILE", help="The bindings to use with --model.")
 @speed_option
@@ -108,7 +114,7 @@ def _choose_setup(
     profile: Path | None, model: Path | None, bindings: Path | None, wekinator: bool
 ) -> Setup:
     from kinegest.headless.setups import FileSetup, ProfileSetup
-    from kinegest.profile import default_folder, find_profile, is_profile
+    from kinegest.profile import default_folder, is_profile, no_such_profile
     from kinegest.wekinator.outputs import recordable_profile
 
     if model:
@@ -121,7 +127,7 @@ def _choose_setup(
             "or give --profile or --model."
         )
     if profile and not is_profile(profile):
-        profile = find_profile(str(profile))
+        raise no_such_profile(str(profile))
     return ProfileSetup(profile or default_folder())
 
 

@@ -1,6 +1,12 @@
 """A user's gestures, takes, negatives and bindings, kept in a folder."""
 
-from kinegest.profile.catalogue import create_profile, default_folder, find_profile, list_profiles
+from kinegest.profile.catalogue import (
+    create_profile,
+    default_folder,
+    find_profile,
+    list_profiles,
+    no_such_profile,
+)
 from kinegest.profile.exchange import export_profile, import_profile
 from kinegest.profile.lock import ProfileLocked
 from kinegest.profile.manifest import is_profile

@@ -30,14 +30,17 @@ def list_profiles() -> dict[Path, str]:
 
 def find_profile(name_or_folder: str) -> Path:
     """The folder of the user's profile of that name, or else the profile at that path."""
-    profiles = list_profiles()
-    for folder, name in profiles.items():
+    for folder, name in list_profiles().items():
         if name.casefold() == name_or_folder.casefold():
             return folder
     if is_profile(Path(name_or_folder)):
         return Path(name_or_folder)
-    known = ", ".join(map(repr, profiles.values())) or "none yet"
-    raise KinegestError(f"There is no profile {name_or_folder!r}. Yours are: {known}.")
+    raise no_such_profile(name_or_folder)
+
+
+def no_such_profile(name_or_folder: str) -> KinegestError:
+    known = ", ".join(map(repr, list_profiles().values())) or "none yet"
+    return KinegestError(f"There is no profile {name_or_folder!r}. Yours are: {known}.")
 
 
 def create_profile(name: str, *, starter: bool = False) -> Path:
