@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,23 @@ def user_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("KINEGEST_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def qapp(qapp):
+    """pytest-qt's application, which collects garbage as ours does."""
+    from kinegest_app.gui.garbage import collect_on_gui_thread
+
+    collect_on_gui_thread()
+    return qapp
+
+
+@pytest.fixture(autouse=True)
+def collected_garbage():
+    """The collector's timer needs an event loop, which most tests do not run."""
+    yield
+    if garbage := sys.modules.get("kinegest_app.gui.garbage"):
+        garbage.collect_on_gui_thread().check()
 
 
 @pytest.fixture(scope="session")

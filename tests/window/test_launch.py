@@ -140,6 +140,31 @@ def test_a_profile_is_opened_by_its_name(checkout):
     assert launch("--profile", "my talk", look=look).stdout.strip() == "My talk"
 
 
+def test_qt_objects_in_a_cycle_are_freed_on_the_gui_thread_however_busy_another_is():
+    look = """
+        import threading, weakref
+        from PySide6.QtCore import QObject
+        kept, freed_on = [], []
+
+        def allocate():
+            kept.extend([] for _ in range(20_000))
+
+        def look(window):
+            if not kept:
+                cycle = QObject()
+                cycle.itself = cycle
+                weakref.finalize(cycle, lambda: freed_on.append(threading.current_thread().name))
+                del cycle
+                worker = threading.Thread(target=allocate, name="worker")
+                worker.start()
+                worker.join()
+            elif freed_on:
+                print(*freed_on)
+                window.close()
+    """
+    assert launch(look=look).stdout.split() == ["MainThread"]
+
+
 def test_a_remembered_source_that_is_gone_leaves_the_window_open(user_folder):
     (user_folder / "window.json").write_text('{"source": "replay:gone.csv"}', encoding="utf-8")
     look = """

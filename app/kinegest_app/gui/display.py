@@ -47,3 +47,6 @@ def start_qt() -> None:
     qInstallMessageHandler(end_in_one_line)
     QApplication(["kinegest"]).setApplicationName("Kinegest")
     qInstallMessageHandler(None)
+    from kinegest_app.gui.garbage import collect_on_gui_thread
+
+    collect_on_gui_thread()
