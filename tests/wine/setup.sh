@@ -6,8 +6,6 @@ export WINEPREFIX="$rig/prefix" WINEARCH=win64 WINEDEBUG=-all
 export LC_ALL=C.UTF-8
 # No Mono or Gecko download, no menu entries on the host, and Python's own C runtime.
 export WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe=;ucrtbase=n,b'
-# Compiled code for Windows stays out of the checkout.
-export NUMBA_CACHE_DIR="Z:$rig/numba" PYTHONPYCACHEPREFIX="Z:$rig/bytecode"
 export WINEPATH="Z:$rig/python;Z:$rig/python/Library/bin"
 export KINECT_STAND_IN="Z:$rig/stand-in/Kinect20.dll"
 
@@ -40,3 +38,7 @@ if [[ ! -f $WINEPREFIX/ready ]]; then
     wineserver --wait
     touch "$WINEPREFIX/ready"
 fi
+
+# Compiled code for Windows stays out of the checkout. Set last: the host's Python, which builds
+# the wheel above, would take these for relative paths.
+export NUMBA_CACHE_DIR="Z:$rig/numba" PYTHONPYCACHEPREFIX="Z:$rig/bytecode"
