@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from kinegest.errors import FileError
 from kinegest.gesture import printable
 from kinegest.orientation import Orientation
 from kinegest_app.cli.options import profile_option
@@ -37,14 +36,17 @@ def command(
     from kinegest.lab.labelling.interview import Interview
     from kinegest.lab.labelling.movements import read_movements
     from kinegest.profile import Profile, default_folder
+    from kinegest.storage.files import check_writable
     from kinegest.storage.formats import write_takes
+    from kinegest.storage.replacing import check_new_folder
     from kinegest_app.cli.label_dialogue import ask, confirm, go_through
 
     if out and profile:
         raise click.UsageError("Give --out or --profile, not both.")
     # Answers are work: find out that they cannot be kept before asking for any.
-    if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise FileError(f"{out}: already exists. Name a new or empty folder.")
+    if out:
+        check_new_folder(out)
+        check_writable(out.resolve().parent)
     announce_preparation()
     interview = Interview(read_movements(paths, orientation))
     with ExitStack() as stack:

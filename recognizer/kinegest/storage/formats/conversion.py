@@ -1,6 +1,5 @@
 """Rewriting a file or folder in another layout."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from kinegest.storage.formats.csv_writer import write_recording
 from kinegest.storage.formats.folders import write_takes
 from kinegest.storage.formats.grt import write_grt
 from kinegest.storage.formats.reading import read_recording, read_takes
+from kinegest.storage.replacing import check_new_file
 
 
 def convert(
@@ -21,8 +21,8 @@ def convert(
 ) -> str:
     """Write `source` in the layout that the name of `out` asks for, and say how much it was."""
     suffix = out.suffix.lower()
-    if suffix in (".csv", ".grt") and os.path.lexists(out):
-        raise FileError(f"{out}: already exists. Delete it, or choose another name.")
+    if suffix in (".csv", ".grt"):
+        check_new_file(out)
     if suffix == ".csv":
         recording = read_recording(source, **orientation)
         write_recording(out, recording)

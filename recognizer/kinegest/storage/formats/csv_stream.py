@@ -24,6 +24,7 @@ from kinegest.storage.formats.csv_columns import (
 from kinegest.storage.formats.csv_header import STREAMED_NOTE
 from kinegest.storage.formats.csv_writer import finger_cells
 from kinegest.storage.formats.units import fits_metres
+from kinegest.storage.replacing import check_new_file
 
 SYNC_INTERVAL_S = 0.5
 # Any joint, finger or body may yet appear, so every column is there from the start.
@@ -60,8 +61,7 @@ class RecordingWriter:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("xb", buffering=0)
         except OSError as error:
-            if os.path.lexists(path):
-                raise FileError(f"{path}: already exists. Name a new file.") from error
+            check_new_file(path)
             raise write_fault(path, error) from error
         self._closing = threading.Event()
         self._syncer = threading.Thread(target=self._sync, name="kinegest-recording", daemon=True)

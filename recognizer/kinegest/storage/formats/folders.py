@@ -9,10 +9,12 @@ from kinegest.errors import FileError
 from kinegest.gesture import name_key
 from kinegest.skeleton import Take
 from kinegest.storage.drafts import scratch_folder
+from kinegest.storage.files import write_fault
 from kinegest.storage.formats.csv_writer import write_take
 from kinegest.storage.formats.text import quoted
+from kinegest.storage.replacing import check_new_folder
 
-TAKE_SUFFIXES = frozenset({".csv", ".tsv", ".grt", ".skeleton"})
+TAKE_SUFFIXES = frozenset({".csv", ".tsv", ".trc", ".grt", ".skeleton"})
 
 _CLUTTER = (".", "~$", "__MACOSX")
 _UNSAFE = re.compile(
@@ -73,9 +75,8 @@ def write_takes(folder: Path | str, takes: Mapping[str, Sequence[Take]]) -> None
     """Write `<label>/<number>.csv` into a new or empty folder, whole or not at all."""
     folder = Path(folder).resolve()
     names = folder_names(takes)
+    check_new_folder(folder)
     try:
-        if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-            raise FileError(f"{folder}: already exists. Name a new or empty folder.")
         with scratch_folder(folder.parent) as scratch:
             draft = scratch / "takes"
             draft.mkdir()
@@ -86,9 +87,7 @@ def write_takes(folder: Path | str, takes: Mapping[str, Sequence[Take]]) -> None
                 folder.rmdir()
             draft.rename(folder)
     except OSError as error:
-        raise FileError(
-            f"{folder}: cannot be written ({error.strerror}). Check the folder and its free space."
-        ) from error
+        raise write_fault(folder, error) from error
 
 
 def _escaped(text: str) -> str:
