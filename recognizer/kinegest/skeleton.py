@@ -7,6 +7,7 @@ Fingers, where a source has them, lie beside the joints, in the same space.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -138,6 +139,13 @@ class Body:
         _settle(self, 2)
         if self.fingers is not None:
             vars(self)["hands"] = _hand_states(self.hands, self.fingers)
+
+    @property
+    def at_desk(self) -> bool:
+        """Whether this person is followed by their hands, with no arms or trunk."""
+        if self.fingers is None:
+            return False
+        return self.rig == HANDS or math.isnan(self.points[Joint.SHOULDER_LEFT, 0])
 
 
 def _hand_states(told: tuple[HandState, ...], fingers: Floats) -> tuple[HandState, ...]:
