@@ -16,6 +16,7 @@ from kinegest.skeleton import Frame
 from kinegest.sources.opening import SOURCES
 from kinegest.storage.formats import write_recording
 from kinegest.storage.recording import Recording
+from kinegest.storage.replacing import check_text_path
 from kinegest_app.doctor.findings import Finding
 from kinegest_app.doctor.sensor import Observation
 
@@ -34,6 +35,7 @@ def report_path(given: Path) -> Path:
             raise FileError(f"{given}: there is no such folder. Name a file in one that exists.")
     except OSError as error:
         raise FileError(f"{given}: {error.strerror}. Give another name.") from None
+    check_text_path(given, "a sensor report", f"# {HEADING}\n")
     return given
 
 

@@ -78,3 +78,15 @@ def test_an_earlier_report_is_kept_and_a_missing_folder_is_told_before_the_wait(
     assert earlier.with_name("kinegest-report-2.csv").exists()
     result = kinegest("doctor", "--source", "demo", "--report", "no/r.csv")
     assert (result.stdout, "no such folder" in result.stderr) == ("", True)
+
+
+def test_a_named_report_replaces_an_earlier_one_and_never_a_recording(kinegest, tmp_path):
+    write_take(recording := tmp_path / "take.csv", still_take(0.3))
+    before = recording.read_bytes()
+    result = kinegest("doctor", "--source", "replay:no.csv", "--report", recording)
+    assert (result.exit_code, "left alone" in result.stderr) == (1, True)
+    assert recording.read_bytes() == before
+    for _ in range(2):
+        assert (
+            "Saved" in kinegest("doctor", "--source", "replay:no.csv", "--report", "r.csv").stderr
+        )

@@ -1,6 +1,9 @@
 """A note on disk of what this process holds down, for whoever runs next should it be killed."""
 
 import os
+import platform
+import re
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +13,9 @@ import msgspec
 from filelock import FileLock
 
 from kinegest.storage.places import user_folder
+
+_DISPLAY = re.compile(r"(?:(?:\w+/)?(?P<host>[^/]*):|/tmp/\.x11-unix/x)(?P<number>\d+)(?:\.\d*)?")
+"""An optional protocol, a host, a number and an optional screen; or the path of the socket."""
 
 
 class Held(msgspec.Struct):
@@ -62,10 +68,22 @@ def left_behind() -> Iterator[Held]:
         with suppress(OSError), lock:
             with suppress(msgspec.DecodeError):
                 held = msgspec.json.decode(path.read_bytes(), type=Held)
-                if held.display != _display():
+                if server_of(held.display) != server_of(_display()):
                     continue
                 yield held
             _delete(lock)
+
+
+def server_of(display: str) -> str:
+    """One name for every spelling of an X display. All its screens share one keyboard."""
+    if sys.platform != "linux":
+        return ""  # Keys do not go through X there, whatever DISPLAY says.
+    parts = _DISPLAY.fullmatch(display.strip().lower())
+    if parts is None:
+        return display
+    this_machine = ("unix", "localhost", "127.0.0.1", "::1", platform.node().lower())
+    host = (parts["host"] or "").strip("[]")
+    return f"{'' if host in this_machine else host}:{int(parts['number'])}"
 
 
 def _folder() -> Path:
