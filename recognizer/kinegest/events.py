@@ -1,5 +1,6 @@
 """What recognition reports. Times are on the stream's clock, in seconds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
@@ -16,16 +17,24 @@ class Detection:
     time : float
         The time of the frame on which it fired.
     start, end : float
-        The stretch of the stream that matched.
+        The stretch of the stream that matched. For an exercise, the whole repetition.
     confidence : float
         From 0 to 1, with 0.5 at the threshold of refusal.
     person : int or None
         The id of the body that made it. This and the fields below play no part in equality.
     hand : {"left", "right", "both"} or None
     size, speed : float
-        As ratios to the takes.
+        As ratios to the takes. Unless it is an exercise, they describe only the stroke that fired.
     player : int
         The person's number, from 1.
+    duration_s : float or None
+        How long a repetition took. This and the fields below are None unless it is an exercise.
+    depth : float or None
+        How far it went, as a share of the takes' depth.
+    hold_s : float or None
+        How long it stayed at the far end.
+    range_deg : mapping of str to float, or None
+        The range in degrees of the joints that move most in the takes, such as `knee_left`.
     """
 
     label: str
@@ -38,6 +47,10 @@ class Detection:
     size: float = field(default=1.0, compare=False)
     speed: float = field(default=1.0, compare=False)
     player: int = field(default=1, compare=False)
+    duration_s: float | None = field(default=None, compare=False)
+    depth: float | None = field(default=None, compare=False)
+    hold_s: float | None = field(default=None, compare=False)
+    range_deg: Mapping[str, float] | None = field(default=None, compare=False)
 
 
 class Reason(StrEnum):
@@ -46,6 +59,7 @@ class Reason(StrEnum):
     OVER_THRESHOLD = "over the threshold"
     TOO_SMALL = "too small"
     TOO_LARGE = "too large"
+    TOO_SHALLOW = "too shallow"
     TOO_SLOW = "too slow"
     NEARER_TO_ANOTHER = "nearer to another gesture"
     ORDINARY_MOVEMENT = "like ordinary movement"

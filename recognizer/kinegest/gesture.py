@@ -14,6 +14,7 @@ from kinegest.skeleton import Take
 
 MIN_SENSITIVITY, MAX_SENSITIVITY = 0.25, 2.0
 MIN_DWELL_S, MAX_DWELL_S = 0.2, 30.0
+MIN_LEAST_DEPTH, MAX_LEAST_DEPTH = 0.2, 1.5
 
 # Besides C0 and C1, the marks that break a line or reverse the text after them.
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -31,6 +32,13 @@ ReadyName = Literal[
     "wave",
 ]
 READY_NAMES: tuple[ReadyName, ...] = get_args(ReadyName)
+"""The ready movements."""
+SignName = Literal[
+    "fist", "ok", "open_palm", "point_up", "rock", "thumbs_down", "thumbs_up", "victory"
+]
+SIGN_NAMES: tuple[SignName, ...] = get_args(SignName)
+"""The ready hand signs, which are poses."""
+Kind = Literal["movement", "exercise", "pose", "dial"]
 
 
 class GestureSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -53,11 +61,15 @@ class GestureSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_
     follows : bool
         The dial always tells where the body is. Otherwise it keeps its setting when it is left.
     ready : str or None
-        Which of the network's gestures this is. It then needs no take; any that it has add to it.
+        Which ready movement or hand sign this is. It needs no take; any that it has add to it.
     limbs : tuple of str
         The only limbs that count. With none given, those that move in the takes do.
     least_size : float
         The share of the takes' size under which a movement does not fire, from 0 to 1.
+    exercise : bool
+        The gesture is an exercise: it fires once the person has gone out and come back.
+    least_depth : float
+        The share of the takes' depth under which a repetition of an exercise does not count.
     """
 
     sensitivity: Sensitivity = 1.0
@@ -67,18 +79,22 @@ class GestureSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_
     dwell_s: Annotated[float, msgspec.Meta(ge=MIN_DWELL_S, le=MAX_DWELL_S)] = 1.0
     dial: bool = False
     follows: bool = False
-    ready: ReadyName | None = None
+    ready: ReadyName | SignName | None = None
     limbs: tuple[Limb, ...] = ()
     least_size: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.0
+    exercise: bool = False
+    least_depth: Annotated[float, msgspec.Meta(ge=MIN_LEAST_DEPTH, le=MAX_LEAST_DEPTH)] = 0.6
 
     @property
-    def kind(self) -> Literal["movement", "pose", "dial"]:
+    def kind(self) -> Kind:
+        if self.exercise:
+            return "exercise"
         return "dial" if self.dial else "pose" if self.pose else "movement"
 
 
 @dataclass(frozen=True, eq=False)
 class Gesture:
-    """A named movement, pose or dial, shown by one or more takes."""
+    """A named movement, exercise, pose or dial, shown by one or more takes."""
 
     name: str
     takes: tuple[Take, ...]
@@ -86,8 +102,7 @@ class Gesture:
 
     def __post_init__(self) -> None:
         check_name(self.name)
-        if self.settings.pose and self.settings.dial:
-            raise KinegestError(f"{self.name!r} cannot be both a pose and a dial. Choose one.")
+        check_kind(self.name, self.settings)
         object.__setattr__(self, "takes", tuple(self.takes))
 
 
@@ -97,6 +112,18 @@ def check_name(name: str) -> None:
         raise KinegestError(
             f"A gesture's name needs 1 to {MAX_NAME_LENGTH} characters, not {name[:40]!r}."
         )
+
+
+def check_kind(name: str, settings: GestureSettings) -> None:
+    """Refuse settings that contradict each other."""
+    flags = {"an exercise": settings.exercise, "a pose": settings.pose, "a dial": settings.dial}
+    kinds = [kind for kind, is_set in flags.items() if is_set]
+    if len(kinds) > 1:
+        raise KinegestError(f"{name!r} cannot be both {kinds[0]} and {kinds[1]}. Choose one.")
+    if settings.exercise and settings.ready:
+        raise KinegestError(f"{name!r} is a ready gesture. Teach the exercise under another name.")
+    if settings.ready in SIGN_NAMES and not settings.pose:
+        raise KinegestError(f"{name!r} is a ready hand sign, so it must be a pose.")
 
 
 def name_key(name: str) -> str:

@@ -227,7 +227,7 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path):
 
 
 def test_a_newer_profile_is_refused_and_untouched(tmp_path):
-    newer = b'{"version": 4, "gestures": "elsewhere"}'
+    newer = b'{"version": 99, "gestures": "elsewhere"}'
     (tmp_path / "profile.json").write_bytes(newer)
     for _ in range(2):
         with pytest.raises(FileError, match="Update Kinegest"):

@@ -56,7 +56,7 @@ def test_a_loaded_model_is_the_saved_one(model, saved):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda m: m.update(version=4, gestures=None), "newer"),
+        (lambda m: m.update(version=99, gestures=None), "newer"),
         (lambda m: m.pop("gestures"), "damaged.*gestures"),
         (lambda m: m.update(sensitivity=99), "damaged.*sensitivity"),
         (lambda m: m.update(classifier="os:system"), "No classifier"),

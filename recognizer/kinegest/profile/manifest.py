@@ -11,7 +11,8 @@ from typing import Annotated, Literal
 import msgspec
 
 from kinegest.errors import FileError, KinegestError
-from kinegest.gesture import GestureSettings, Sensitivity, check_name
+from kinegest.exercises.plan import Plan
+from kinegest.gesture import GestureSettings, Sensitivity, check_kind, check_name
 from kinegest.limits import MAX_GESTURES, MAX_MANIFEST_BYTES, MAX_NAME_LENGTH, MAX_TAKES
 from kinegest.profile.shelf import TAKES
 from kinegest.recognition.classifiers.registry import DEFAULT_CLASSIFIER
@@ -21,7 +22,7 @@ from kinegest.storage.old_starters import LAST_VERSION, without_starter_takes
 MANIFEST = "profile.json"
 BINDINGS = "bindings.toml"
 INBOX = "inbox"
-VERSION = 3
+VERSION = 4
 
 # Only we name a take's file, so neither a gesture's name nor a stranger's manifest is ever a path.
 TakeFile = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}\.csv\Z")]
@@ -41,13 +42,14 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     """The stored fields. `renaming` is (old, new) until the bindings have followed a rename."""
 
     format: Literal["kinegest profile"] = "kinegest profile"
-    version: Literal[1, 2, 3] = 3
+    version: Literal[1, 2, 3, 4] = 4
     name: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
     classifier: str = DEFAULT_CLASSIFIER
     options: dict[str, Option] = msgspec.field(default_factory=dict)
     sensitivity: Sensitivity = 1.0
     gestures: tuple[Entry, ...] = ()
     negatives: tuple[TakeFile, ...] = ()
+    plan: Plan = ()
     renaming: tuple[str, str] | None = None
 
     @property
@@ -136,6 +138,7 @@ def _checked(manifest: Manifest) -> Manifest:
     names: set[str] = set()
     for entry in manifest.gestures:
         check_name(entry.name)
+        check_kind(entry.name, entry.settings)
         if entry.name in names:
             raise KinegestError(f"There is already a gesture named {entry.name!r}.")
         names.add(entry.name)

@@ -14,6 +14,7 @@ from kinegest.control.bindings.binding import ANY_GESTURE, Binding
 from kinegest.control.bindings.file import BindingsFile
 from kinegest.control.following.follow import Follow, can_be_followed
 from kinegest.errors import FileError, KinegestError
+from kinegest.exercises.plan import PlanItem
 from kinegest.gesture import GestureSettings, check_name, is_same_name, spelled_as
 from kinegest.profile.manifest import (
     BINDINGS,
@@ -129,7 +130,7 @@ class Profile(ProfileReader):
         self._change(f"delete {name!r}", gestures=others)
 
     def rename(self, old: str, new: str) -> int:
-        """Rename a gesture, in its bindings too.
+        """Rename a gesture, in its bindings and the plan too.
 
         Bindings that were left under the new name become its own if it has none. If it has, they
         are switched off, and their number is returned.
@@ -142,7 +143,10 @@ class Profile(ProfileReader):
         if old == new:
             return 0
         gestures = self._with_entry(old, replace(self._entry(old), name=new))
-        after = replace(before, gestures=gestures, renaming=(old, new))
+        plan = tuple(
+            replace(item, gesture=new) if item.gesture == old else item for item in before.plan
+        )
+        after = replace(before, gestures=gestures, plan=plan, renaming=(old, new))
         encode_manifest(after)
         file, rewritten = BindingsFile(self.bindings_path), Rewritten([self.bindings_path])
         leftovers = _leftovers(file, old, new)
@@ -188,6 +192,9 @@ class Profile(ProfileReader):
 
     def set_sensitivity(self, sensitivity: float) -> None:
         self._change("change the overall sensitivity", sensitivity=sensitivity)
+
+    def set_plan(self, plan: Iterable[PlanItem]) -> None:
+        self._change("change the plan", plan=tuple(plan))
 
     def set_classifier(self, name: str, options: Mapping[str, object] | None = None) -> None:
         from kinegest.recognition.classifiers.registry import make_classifier

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kinegest.control.bindings.file import BindingsFile, file_stamp
 from kinegest.errors import FileError, KinegestError
+from kinegest.exercises.plan import Plan
 from kinegest.gesture import Gesture, GestureSettings, is_same_name, spelled_as
 from kinegest.limits import MAX_TAKE_FRAMES
 from kinegest.profile.manifest import BINDINGS, MANIFEST, Entry, Manifest, read_manifest
@@ -60,6 +61,11 @@ class ProfileReader:
     def options(self) -> Mapping[str, object]:
         """The classifier's settings."""
         return dict(self._manifest.options)
+
+    @property
+    def plan(self) -> Plan:
+        """As with bindings, the lines of a deleted gesture stay for when it is taught again."""
+        return self._manifest.plan
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and any(is_same_name(g.name, name) for g in self.gestures)

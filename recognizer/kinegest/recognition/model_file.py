@@ -15,7 +15,7 @@ from kinegest.storage.archive import read_archive, write_archive
 from kinegest.storage.formats import take_from_csv, take_to_csv
 from kinegest.storage.old_starters import LAST_VERSION, without_starter_takes
 
-VERSION = 3
+VERSION = 4
 _MANIFEST = "model.json"
 
 

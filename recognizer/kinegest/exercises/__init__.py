@@ -1,0 +1,1 @@
+"""Exercising to a plan, and the history of the repetitions that were made."""
