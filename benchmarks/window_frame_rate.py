@@ -52,7 +52,7 @@ def main():
         while script.now < 30:
             script.fidget()
         workspace.profile.add_negative(script.take())
-        workspace.open_source("demo", speed=2)
+        workspace.sources.open("demo", speed=2)
         print(type(view.canvas).__name__)
         at_rest = measure("at rest", clock)
 

@@ -32,16 +32,16 @@ def detections_of_the_engine_alone(model, n_frames):
 
 def main():
     with starter_window() as window:
-        workspace, stream = window.workspace, window.workspace.session.stream
+        workspace, stream = window.workspace, window.workspace.stream
         seen = []
         workspace.sighted.connect(lambda each: each.fired and seen.append(each.event))
-        workspace.open_source("demo", speed=SPEED)
+        workspace.sources.open("demo", speed=SPEED)
         sizes_mb = []
         for quarter in range(1, 5):
             run_until(lambda quarter=quarter: stream.n_frames >= N_FRAMES * quarter / 4)
             sizes_mb.append(resident_mb())
         workspace.source.loop = False
-        run_until(lambda: not stream.running and not workspace.session.reports)
+        run_until(lambda: not stream.running and not workspace.reports)
         expected = detections_of_the_engine_alone(workspace.model, stream.n_frames)
         print(f"{stream.n_frames} frames, {workspace.view.dropped} dropped")
     growth_mb = max(sizes_mb) - sizes_mb[0]

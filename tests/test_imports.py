@@ -19,11 +19,9 @@ def test_the_app_uses_the_sessions_front_door():
     found = [
         f"{path.name}:{node.lineno}"
         for path in Path(kinegest_app.__file__).parent.rglob("*.py")
-        if path.name != "workspace.py"
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)
         if node.attr in ("switchboard", "dispatcher", "tracker")
         or (node.attr == "stream" and "workspace" in ast.unparse(node.value))
-        or ast.unparse(node).endswith("workspace.session")
     ]
     assert found == []

@@ -49,7 +49,7 @@ class Studio:
         self.window, self.workspace = window, window.workspace
         self.sender = SimpleUDPClient(*SENSOR)
         window.resize(*WALK_SIZE)
-        self.workspace.open_source(f"osc:{SENSOR[1]}")
+        self.workspace.sources.open(f"osc:{SENSOR[1]}")
         window.show()
 
     def play(self, frames, until=lambda: False):
@@ -167,7 +167,7 @@ def game(studio):
 
     with socket.socket(type=socket.SOCK_DGRAM) as listener:
         listener.bind(GAME)
-        studio.workspace.adjust(people=2)
+        studio.workspace.sources.adjust(people=2)
         studio.answer(lambda: studio.page("bindings").bind("push"), fill)
         studio.page("live")
         first = Script(seed=1, place=(-0.6, 2.5)).stand(2).gesture("push").stand(4).take()
@@ -205,7 +205,7 @@ def research(studio):
         seeds = range(3 * number, 3 * number + 3)
         write_takes(folder, {g: [gesture_take(g, seed=seed) for seed in seeds] for g in GESTURES})
     studio.window.resize(1200, 800)
-    studio.workspace.open_source("demo")
+    studio.workspace.sources.open("demo")
     tab = studio.page("lab").compare
     tab.takes.open(people)
     wait_until(lambda: tab.takes.people)
@@ -218,7 +218,7 @@ def demo(studio):
     """Play slowly, so that a busy machine makes the same film. No gesture is bound."""
     window = studio.window
     window.resize(*FILM_SIZE)
-    studio.workspace.open_source("demo")
+    studio.workspace.sources.open("demo")
     studio.workspace.set_armed(True)
     source, stills, pictures = studio.workspace.source, [], []
     wait_until(lambda: studio.workspace.model)

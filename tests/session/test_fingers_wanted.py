@@ -47,7 +47,7 @@ def test_bindings(session, kind, table, wanted):
 def test_a_finger_gesture(session):
     pinch = hand_take([(0, "open"), (0.4, "open"), (0.7, "pinch"), (1, "open"), (1.4, "open")])
     session.use_profile(Profile(session.profile.folder, write=True))
-    session.edit(lambda profile: profile.add_takes("pinch", [pinch]))
+    session.change_profile(lambda profile: profile.add_takes("pinch", [pinch]))
     session.poll()
     session.poll()
     assert not session.models.training and session.source.fingers

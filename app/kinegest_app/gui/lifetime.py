@@ -50,17 +50,19 @@ def _open_workspace(startup: Startup) -> Workspace:
     if startup.model is not None:
         # Loading in full may have to compile, so only this much is checked before the window.
         read_archive(startup.model)
-    workspace.open_at_start(startup.profile, startup.model)
-    if startup.model is None and startup.profile is None:
+        workspace.open_model(startup.model)
+    elif startup.profile is not None:
+        workspace.open_profile(startup.profile)
+    else:
         # Should the usual profile be damaged, the window is where another is chosen.
-        workspace.open_profile(usual_profile(workspace.preferences))
+        workspace.attempt(partial(workspace.open_profile, usual_profile(workspace.preferences)))
     return workspace
 
 
 def _open_first_source(workspace: Workspace, startup: Startup) -> None:
     spec = usual_source(workspace.preferences) if startup.source is None else startup.source
     try:
-        workspace.open_source(spec, speed=startup.speed, **startup.flags)
+        workspace.sources.open(spec, speed=startup.speed, **startup.flags)
     except KinegestError as error:
         if startup.source is not None:
             raise
@@ -94,8 +96,8 @@ def _run_until_closed(window: MainWindow, startup: Startup, stop: Event) -> None
     watch.stop()
     if fatal:
         raise fatal[0]
-    if startup.source and workspace.source is first_source and not workspace.is_replay:
-        workspace.preferences.set("source", workspace.source_spec)
+    if startup.source and workspace.source is first_source and not workspace.sources.is_replay:
+        workspace.preferences.set("source", workspace.sources.spec)
 
 
 def _show_unexpected(workspace: Workspace, text: str) -> None:

@@ -12,6 +12,7 @@ from kinegest_app.gui.hand_mouse.overlay import HandMouse
 from kinegest_app.gui.hand_mouse.way_back import WayBack
 from kinegest_app.gui.icons import app_icon
 from kinegest_app.gui.shell.banners import Banners
+from kinegest_app.gui.shell.cautions import Cautions
 from kinegest_app.gui.shell.status_bar import StatusBar
 from kinegest_app.gui.shell.top_bar import TopBar
 from kinegest_app.gui.stray_keys import StrayKeys
@@ -41,6 +42,7 @@ class MainWindow(QMainWindow):
         self._scrollers: dict[str, Scroller] = {}
         self._stack = QStackedWidget()
         self.banners = Banners(workspace)
+        Cautions(workspace)
         self.hand_mouse, self.way_back = HandMouse(workspace), WayBack(workspace)
         workspace.closing.connect(self.hand_mouse.close)
         centre = QWidget()
@@ -107,7 +109,7 @@ class MainWindow(QMainWindow):
         page.bind(gesture)
 
     def _retitle(self) -> None:
-        self.setWindowTitle(self.workspace.source_title + TITLE_ENDING)
+        self.setWindowTitle(self.workspace.sources.title + TITLE_ENDING)
 
     def _restore_geometry(self) -> None:
         saved = self.workspace.preferences.get("geometry", "")

@@ -131,7 +131,7 @@ class Session:
         self._follow_gestures()
         self.switchboard.use_file(BindingsFile(bindings) if bindings else None, required=True)
 
-    def edit(self, change: Callable[[Profile], object]) -> None:
+    def change_profile(self, change: Callable[[Profile], object]) -> None:
         """Change the profile or its bindings, and put that to use. Raises KinegestError."""
         if self.profile is None:
             raise KinegestError("A fixed model cannot learn. Open a profile to teach it.")
@@ -221,7 +221,7 @@ class Session:
         elif not profile.writable and profile.changed():
             known = profile.warnings
             try:
-                self.edit(Profile.reload)
+                self.change_profile(Profile.reload)
             except KinegestError as error:
                 if profile.bindings_path.exists() or is_profile(profile.folder):
                     self._keep_earlier(error)
@@ -229,13 +229,13 @@ class Session:
                     self._go_without(profile)
             self._warn(tuple(each for each in profile.warnings if each not in known))
         elif self.switchboard.changed():
-            self.edit(lambda _: None)
+            self.change_profile(lambda _: None)
 
     def _take_in_changes(self, profile: Profile) -> None:
         """Those that a patch has left. If they cannot be saved, try again when there are more."""
         if (waiting := inbox.waiting(profile.folder)) and waiting != self._unsaved:
             try:
-                self.edit(inbox.take_in) if profile.writable else inbox.take_in_if_free(
+                self.change_profile(inbox.take_in) if profile.writable else inbox.take_in_if_free(
                     profile.folder
                 )
             except KinegestError as error:

@@ -72,16 +72,16 @@ class Driver:
         self.until(lambda: not self.workspace.training)
 
     def played_out(self):
-        stream = self.workspace.session.stream
-        self.until(lambda: not stream.running and not self.workspace.session.reports)
+        stream = self.workspace.stream
+        self.until(lambda: not stream.running and not self.workspace.reports)
 
     def replay(self, path):
-        self.workspace.open_source(f"replay:{path}", speed=math.inf)
+        self.workspace.sources.open(f"replay:{path}", speed=math.inf)
         self.played_out()
 
     def sensor(self):
         sensor = Sensor()
-        self.workspace.use_source(sensor, "kinect")
+        self.workspace.sources.use(sensor, "kinect")
         return sensor
 
     def banner(self, words):

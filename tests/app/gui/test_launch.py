@@ -262,7 +262,7 @@ def test_bound_keys_do_not_work_the_window_even_if_held_from_before(xvfb):
             elsewhere.close()
             page.takes.delete_take.setFocus()
             workspace.test(Binding(Rules("push"), Keys("space")))
-            until(lambda: workspace.control.recent and not workspace.session.reports)
+            until(lambda: workspace.control.recent and not workspace.reports)
             print(workspace.profile.undo_description, window.banners.shown[-1].notice.text)
             window.close()
     """

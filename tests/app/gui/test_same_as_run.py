@@ -62,11 +62,11 @@ class Side:
 @contextmanager
 def in_window(side, write):
     with closing(Workspace(Profile(default_folder(), write=write))) as workspace:
-        side.follow(workspace.session)
+        side.follow(workspace)
         workspace.noticed.connect(lambda notice: side.said.append(notice.text))
         if write:
             side.edit = workspace.edit
-        workspace.use_source(side.sensor, "kinect")
+        workspace.sources.use(side.sensor, "kinect")
         workspace.set_armed(True)
         yield
 
@@ -192,9 +192,9 @@ def labels_under_run(kinegest):
 def choose_in_window(qtbot, recording, **settings):
     write_recording(recording, Recording.of_frames(session("swipe_right").frames()))
     with closing(Workspace()) as workspace:
-        workspace.choose_source(spec := f"replay:{recording}")
-        qtbot.waitUntil(lambda: workspace.source_spec == spec, timeout=PATIENCE_MS)
-        workspace.adjust(**settings)
+        workspace.sources.choose(spec := f"replay:{recording}")
+        qtbot.waitUntil(lambda: workspace.sources.spec == spec, timeout=PATIENCE_MS)
+        workspace.sources.adjust(**settings)
         qtbot.waitUntil(lambda: not workspace.activities, timeout=PATIENCE_MS)
     return spec
 

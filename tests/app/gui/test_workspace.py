@@ -43,7 +43,7 @@ def test_recognition_goes_on_while_the_window_is_stalled(app, session, script):
             done.set()
 
     app.workspace.add_listener(listen)
-    app.workspace.open_source(f"replay:{session}", speed=math.inf)
+    app.workspace.sources.open(f"replay:{session}", speed=math.inf)
     assert done.wait(120)
     assert app.detections == []
     app.played_out()
@@ -61,7 +61,7 @@ def test_a_faulty_listener_is_reported_once_and_stops_nothing(app, session, qtbo
 
 def test_the_demo_says_so_and_borrows_the_starter_gestures(drive, empty_profile):
     app = drive(empty_profile)
-    app.workspace.open_source("demo", speed=10)
+    app.workspace.sources.open("demo", speed=10)
     app.until(lambda: app.detections and len(app.live.gestures.rows) == 9)
     assert app.live.stage.badge.text() == "DEMO"
     assert "synthetic" in app.live.stage.badge_text.text()
@@ -76,7 +76,7 @@ def test_the_demo_says_so_and_borrows_the_starter_gestures(drive, empty_profile)
 def test_a_replay_waits_while_the_window_prepares(drive):
     compiled = threading.Event()
     app = drive(model=lambda: compiled.wait(120) and load_model_file())
-    app.workspace.open_source("demo", speed=10)
+    app.workspace.sources.open("demo", speed=10)
     app.until(lambda: app.window.status_bar.activity.text() == "Training…")
     assert (app.headline, app.workspace.view.n_frames) == ("Preparing…", 0)
     compiled.set()
@@ -126,7 +126,7 @@ def test_a_recording_without_the_joints_of_any_gesture_says_so(app, script, tmp_
 
 def test_a_source_that_was_left_is_not_read_again(app, session, script):
     sensor = app.sensor()
-    app.workspace.open_source(f"replay:{session}", speed=math.inf)
+    app.workspace.sources.open(f"replay:{session}", speed=math.inf)
     sensor.items.put(Frame(0))
     app.played_out()
     assert sensor.closed

@@ -91,8 +91,8 @@ class SafetyCard(Card):
             # Either may have come from a flag, which is not remembered.
             if workspace.profile is not None:
                 workspace.preferences.set("profile", str(workspace.profile.folder.absolute()))
-            if workspace.source_spec and not workspace.is_replay:
-                workspace.preferences.set("source", workspace.source_spec)
+            if workspace.sources.spec and not workspace.sources.is_replay:
+                workspace.preferences.set("source", workspace.sources.spec)
         self.at_log_in.setChecked(log_in_entry().exists())
 
     def _save_wake(self) -> None:

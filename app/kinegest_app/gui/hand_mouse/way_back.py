@@ -61,7 +61,7 @@ class WayBack(QObject):
     def _setup(self) -> Setup:
         workspace, control = self._workspace, self._workspace.control
         pointers = tuple(each for each in control.bindings.live_follows if each.is_pointer)
-        return Setup(workspace.source_spec, workspace.settings, control.path, pointers)
+        return Setup(workspace.sources.spec, workspace.settings, control.path, pointers)
 
     def _needs_trial(self) -> bool:
         old, new = self._working, self._last
@@ -74,9 +74,9 @@ class WayBack(QObject):
         for now, before in _edits(old, new):
             workspace.edit_bindings(methodcaller("replace", now, before))
         if new.source != old.source:
-            workspace.choose_source(old.source)
+            workspace.sources.choose(old.source)
         elif new.settings != old.settings:
-            workspace.use_settings(old.settings)
+            workspace.sources.configure(old.settings)
         workspace.notify("No hand pointed, so the last change was taken back.")
 
 

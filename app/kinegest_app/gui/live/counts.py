@@ -13,7 +13,6 @@ from kinegest.session.reports import Level, Sighting
 from kinegest_app.gui.widgets.controls import ask_file, button
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
 from kinegest_app.gui.workspace import Workspace
-from kinegest_app.state.sources import DEMO
 from kinegest_app.state.tally import Event, Tally
 
 
@@ -61,11 +60,11 @@ class CountBar(QWidget):
 
     @property
     def _in_demo(self) -> bool:
-        return self._workspace.source_spec == DEMO
+        return self._workspace.sources.is_demo
 
     def _count(self, sighting: Sighting) -> None:
         if isinstance(sighting.event, Detection) and not self._workspace.teaching:
-            self.tally.add(Event(sighting.event, datetime.now(), self._workspace.source_title))
+            self.tally.add(Event(sighting.event, datetime.now(), self._workspace.sources.title))
 
     def _reset(self) -> None:
         earlier = self.tally

@@ -69,7 +69,7 @@ class RecordButton(QPushButton):
             kept = f"Its first {length}" if recorder.saw_someone else "Nothing"
             self._offer_another_file(f"The recording stopped. {kept} is saved. {recorder.fault}")
         elif recorder.saw_someone:
-            replay = ("Replay", partial(self._workspace.choose_source, f"replay:{recorder.path}"))
+            replay = ("Replay", partial(self._workspace.sources.choose, f"replay:{recorder.path}"))
             self._workspace.notify(f"Saved the recording to {recorder.path}.", action=replay)
         else:
             self._workspace.notify("Nobody was in view, so nothing was saved.", Level.WARNING)

@@ -13,7 +13,6 @@ from kinegest_app.gui.widgets.controls import Card
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.text import BigLabel, ElidedLabel, PlainLabel
 from kinegest_app.gui.workspace import Workspace
-from kinegest_app.state.sources import DEMO
 from kinegest_app.state.status import Announcer, Headline
 
 REFRESH_MS = 100
@@ -104,11 +103,14 @@ class StagePanel(Card):
         workspace = self._workspace
         if self._reviewing:
             badge, text = "REVIEW", "Playing the chosen movement. Esc goes back."
-        elif workspace.source_spec == DEMO:
+        elif workspace.sources.is_demo:
             whose = "the ready" if workspace.using_starter else "your"
             badge, text = "DEMO", f"A synthetic person, and {whose} gestures."
         else:
-            badge, text = "REPLAY" if workspace.is_replay else "LIVE", workspace.source_title
+            badge, text = (
+                "REPLAY" if workspace.sources.is_replay else "LIVE",
+                workspace.sources.title,
+            )
         self.badge.setText(badge)
         self.badge.setVisible(workspace.source is not None)
         self.badge_text.setText(text if workspace.source is not None else "")

@@ -9,7 +9,6 @@ from kinegest_app.gui.widgets.reading_view import LiveReadings, ReadingView
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.preview import DemoDial, watched
-from kinegest_app.state.sources import DEMO
 
 MAX_SHOWN = 4
 """The Bindings page shows them all."""
@@ -41,7 +40,7 @@ class ValueList(Card):
         workspace = self._workspace
         dials = [*filter(can_be_followed, workspace.model.dials if workspace.model else ())]
         followed = {each.value: each for each in workspace.control.bindings.live_follows}
-        in_demo = workspace.source_spec == DEMO
+        in_demo = workspace.sources.is_demo
         lends_dial = in_demo and not dials and not any(f.gestures for f in followed.values())
         self._readings.stand_in = self._demo_dial if lends_dial else None
         names = [DemoDial.NAME] if lends_dial else dials

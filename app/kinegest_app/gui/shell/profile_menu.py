@@ -80,7 +80,7 @@ class ProfileMenu(QObject):
             add_choice(menu, f"Redo: {profile.redo_description}", self._workspace.redo)
 
     def _switch(self, folder: Path) -> bool:
-        if opened := self._workspace.open_profile(folder):
+        if opened := self._workspace.attempt(partial(self._workspace.open_profile, folder)):
             self._workspace.preferences.set("profile", str(folder))
         return opened
 

@@ -36,8 +36,8 @@ class ReportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(TITLE)
         self._workspace = workspace
-        self._is_in_use = bool(workspace.source_spec) and not workspace.is_replay
-        self._spec = workspace.source_spec if self._is_in_use else MAIN_SENSOR
+        self._is_in_use = bool(workspace.sources.spec) and not workspace.sources.is_replay
+        self._spec = workspace.sources.spec if self._is_in_use else MAIN_SENSOR
         self._path = Path.home() / "kinegest-report.csv"
         self._doctor = QProcess(self)
         self._doctor.finished.connect(self._show_findings)
@@ -89,7 +89,7 @@ class ReportDialog(QDialog):
         last_word = told.strip().rpartition("\n")[2] or "The check broke off. Nothing was saved."
         self._show("\n".join([*lines, "", last_word]).strip(), busy=False)
         if self._is_in_use:
-            self._workspace.choose_source(self._spec)
+            self._workspace.sources.choose(self._spec)
 
     def _show(self, text: str, *, busy: bool) -> None:
         self.outcome.setText(text)

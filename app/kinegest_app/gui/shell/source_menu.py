@@ -28,23 +28,23 @@ class SourceMenu(QObject):
 
     def ask_recording(self) -> None:
         if path := ask_file(self.button, "Replay a recording", "Recordings (*.csv *.csv.gz)"):
-            self._workspace.choose_source(f"replay:{path}")
+            self._workspace.sources.choose(f"replay:{path}")
 
     def _retitle(self) -> None:
-        title = shortened(self._workspace.source_title, MAX_TITLE_CHARACTERS)
+        title = shortened(self._workspace.sources.title, MAX_TITLE_CHARACTERS)
         self.button.setText(menu_text(f"Source: {title}" if self._workspace.source else title))
 
     def _fill(self, menu: QMenu) -> None:
         self._add_sources(menu)
         menu.addSeparator()
-        settings, adjust = self._workspace.settings, self._workspace.adjust
-        if self._workspace.source_spec:
+        settings, adjust = self._workspace.settings, self._workspace.sources.adjust
+        if self._workspace.sources.spec:
             for name, caption in ORIENTATION_CAPTIONS.items():
                 on = bool(settings.orientation.get(name))
                 add_choice(menu, caption, partial(adjust, **{name: not on}), on)
             if axes := settings.orientation["axes"]:
                 add_choice(menu, f"Turned: {axes}", partial(adjust, axes=""), True)
-            if mend := self._workspace.mend:
+            if mend := self._workspace.sources.mend:
                 menu.addAction(*mend)
             menu.addSeparator()
         add_choice(menu, "Ignore people outside a zone…", self._ask_zone, settings.zone is not None)
@@ -58,7 +58,7 @@ class SourceMenu(QObject):
         add_choice(menu, "Sensor report…", partial(ask_report, self._workspace, self.button))
 
     def _add_sources(self, menu: QMenu) -> None:
-        spec = self._workspace.source_spec
+        spec = self._workspace.sources.spec
         for name, kind in SOURCES.items():
             caption = kind.caption or kind.title
             in_use = spec.partition(":")[0] == name
@@ -78,7 +78,7 @@ class SourceMenu(QObject):
         self, menu: QMenu, caption: str, spec: str, question: Question | None, in_use: bool
     ) -> None:
         if question is None:
-            add_choice(menu, caption, partial(self._workspace.choose_source, spec), in_use)
+            add_choice(menu, caption, partial(self._workspace.sources.choose, spec), in_use)
         else:
             add_choice(menu, f"{caption}…", partial(self._ask, caption, spec, question), in_use)
 
@@ -87,10 +87,10 @@ class SourceMenu(QObject):
         usual = preferences.get(question.key, question.usual)
         if answer := ask_name(self.button, caption, question.prompt, usual):
             preferences.set(question.key, answer)
-            self._workspace.choose_source(f"{spec}:{answer}")
+            self._workspace.sources.choose(f"{spec}:{answer}")
 
     def _ask_zone(self) -> None:
         dialog = ZoneDialog(self._workspace.settings.zone, self.button)
         if dialog.exec():
-            self._workspace.adjust(zone=dialog.zone())
+            self._workspace.sources.adjust(zone=dialog.zone())
         dialog.deleteLater()

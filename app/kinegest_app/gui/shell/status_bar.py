@@ -10,7 +10,6 @@ from kinegest_app.gui.shell.report_dialog import ask_report
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
 from kinegest_app.gui.workspace import Workspace
-from kinegest_app.state.sources import DEMO
 from kinegest_app.state.status import RateMeter, status_line
 
 REFRESH_MS = 250
@@ -56,7 +55,7 @@ class StatusBar(QStatusBar):
         self.dropped.set_role("warning" if view.dropped else "muted")
         advice = situation.failure or (situation.status.advice if situation.status else "")
         self.report.setVisible(situation.status is not None and situation.status.state in FAULTS)
-        is_demo = workspace.source_spec == DEMO
+        is_demo = workspace.sources.is_demo
         self.advice.setText(advice or ("Demo: synthetic, not a sensor" if is_demo else ""))
         activities = workspace.activities + ["Training"] * workspace.training
         self.activity.setText(f"{activities[0]}…" if activities else "")

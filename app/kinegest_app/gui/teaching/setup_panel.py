@@ -134,7 +134,7 @@ class SetupPanel(QScrollArea):
             return "This is a ready gesture. Takes of your own help it to know your way."
         if known is not None:
             return f"This gesture has {counted(len(known.takes), 'take')}. The new ones are added."
-        if workspace.is_replay:
+        if workspace.sources.is_replay:
             return "A recording is playing. To teach a gesture of your own, choose a sensor above."
         return ""
 

@@ -18,7 +18,7 @@ def workspace(qtbot, virtual_display):
 
 @pytest.fixture
 def board(workspace):
-    return workspace.session.switchboard
+    return workspace.switchboard
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ def push(qtbot, workspace):
     """Make the taught gesture, and return once it has been recognised."""
     workspace.edit(lambda profile: profile.add_takes("push", gesture("push").takes))
     qtbot.waitUntil(lambda: workspace.model is not None, timeout=PATIENCE_MS)
-    workspace.use_source(sensor := Sensor(), "kinect")
+    workspace.sources.use(sensor := Sensor(), "kinect")
 
     def perform():
         with qtbot.waitSignal(
@@ -43,17 +43,17 @@ def push(qtbot, workspace):
 
 def test_a_sensor_starts_armed_and_a_replay_disarmed(workspace, board, tmp_path):
     write_take(tmp_path / "s.csv", session())
-    workspace.use_source(live_sensor(), "kinect")
+    workspace.sources.use(live_sensor(), "kinect")
     assert board.dispatcher.armed
     for spec in (f"replay:{tmp_path / 's.csv'}", "demo"):
         board.set_armed(True)
-        workspace.open_source(spec)
+        workspace.sources.open(spec)
         assert not board.dispatcher.armed
 
 
 def test_a_new_sensor_does_not_undo_the_users_disarming(workspace, board):
     board.set_armed(False)
-    workspace.use_source(live_sensor(), "kinect")
+    workspace.sources.use(live_sensor(), "kinect")
     assert not board.dispatcher.armed
 
 

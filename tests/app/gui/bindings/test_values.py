@@ -22,7 +22,7 @@ EXAMPLES = {
 @pytest.fixture
 def show(qtbot, workspace):
     """Play a puppet on a sensor, and wait until all its frames are in."""
-    workspace.use_source(sensor := Sensor(), "kinect")
+    workspace.sources.use(sensor := Sensor(), "kinect")
 
     def play(puppet):
         for frame in puppet.frames:

@@ -57,7 +57,7 @@ class User:
         self.palette, self.ring = app.window.hand_mouse.palette, app.window.hand_mouse.ring
         self.body = Puppet(arms=1, state=UNKNOWN, noise_m=0.0005)
         self._sensor, self._n_sent = Sensor(), 0
-        self.workspace.use_source(self._sensor, spec)
+        self.workspace.sources.use(self._sensor, spec)
         self.workspace.set_armed(True)
 
     def live(self, story):
@@ -90,7 +90,7 @@ class User:
             self._sensor.send(frame)
         self._n_sent = len(self.body.frames)
         yield from self.until(lambda: self.workspace.view.n_frames == self._n_sent)
-        assert self.workspace.session.switchboard.dispatcher.wait(PATIENCE_S)
+        assert self.workspace.switchboard.dispatcher.wait(PATIENCE_S)
         self.window.hand_mouse.refresh()
         yield
 
@@ -289,14 +289,14 @@ def test_a_choice_that_leaves_the_hand_unable_to_point_is_taken_back(user, chang
     workspace, way_back, chosen = user.workspace, user.window.way_back, []
     monkeypatch.setattr(workspace, "choose_source", chosen.append)
     spec, settings, (mouse,) = (
-        workspace.source_spec,
+        workspace.sources.spec,
         workspace.settings,
         workspace.control.bindings.follows,
     )
     left = Follow.of_table(MOUSE_SET | {"value": "hand_left"})
     changes = {
-        "source": lambda: workspace.use_source(Sensor(), "kinect"),
-        "zone": lambda: workspace.adjust(zone=Zone.parse("-1,1,0.5,1")),
+        "source": lambda: workspace.sources.use(Sensor(), "kinect"),
+        "zone": lambda: workspace.sources.adjust(zone=Zone.parse("-1,1,0.5,1")),
         "hand": lambda: workspace.edit_bindings(lambda file: file.replace(mouse, left)),
     }
 

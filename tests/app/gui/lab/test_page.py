@@ -219,7 +219,7 @@ def test_a_folder_is_labelled_reviewed_and_added(page, workspace, folder, takes,
     tab.question.restart_wanted.emit()
     assert tab.start.isVisible()
     workspace.undo()
-    workspace.session.poll()
+    workspace.poll()
     assert tab.question.isVisible()
     tab.question.review_button.click()
     assert tab.review.summary.text() == "12 takes of 3 gestures, 0 left out"
@@ -242,7 +242,7 @@ def test_a_free_session_is_recorded_with_the_bindings_held(page, workspace, sess
     page.tabs.setCurrentWidget(tab)
     tab.start.record_wanted.emit()
     assert workspace.teaching
-    workspace.open_source(f"replay:{session}", speed=math.inf)
+    workspace.sources.open(f"replay:{session}", speed=math.inf)
     qtbot.waitUntil(lambda: not workspace.view.running, timeout=PATIENCE_MS)
     tab.record.stop_button.click()
     finish(tab)

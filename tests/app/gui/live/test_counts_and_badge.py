@@ -59,7 +59,7 @@ def test_gestures_are_counted_exported_and_reset(played, tmp_path, monkeypatch):
 
 def test_neither_the_demo_nor_a_lesson_adds_to_the_counts(played, tmp_path):
     workspace, bar = played.workspace, played.live.gestures.counts
-    workspace.open_source("demo", speed=20)
+    workspace.sources.open("demo", speed=20)
     played.until(lambda: any(event.source == "Demo" for event in bar.tally.events))
     workspace.set_teaching(True)
     played.replay(tmp_path / "two.csv")

@@ -59,7 +59,7 @@ def test_a_correction_that_would_do_harm_says_why_and_keeps_nothing(app, profile
 
 
 def test_each_players_near_miss_is_shown_and_one_click_teaches_it(app, profile, monkeypatch):
-    app.workspace.adjust(people=2)
+    app.workspace.sources.adjust(people=2)
     unknown = Script(seed=20, place=(0.6, 2.5)).stand(1).path(ZED).stand(3)
     take, sensor = unknown.take(), app.sensor()
     idle = Script(place=(-0.6, 2.0)).stand(unknown.now + 1).take()
@@ -113,7 +113,7 @@ def test_a_replay_that_has_ended_can_be_wound_back(app, session, script):
 
 
 def test_seeking_while_paused_shows_the_person_there(app, session):
-    app.workspace.open_source(f"replay:{session}")
+    app.workspace.sources.open(f"replay:{session}")
     bar = app.live.timeline.replay_bar
     bar.play.click()
     assert (app.workspace.source.paused, bar.play.text()) == (True, "Play")
@@ -137,7 +137,7 @@ def test_a_session_is_recorded_and_replayed(app, script, tmp_path, monkeypatch):
     record_frames(app, list(take.frames()))
     app.live.timeline.record.click()
     press(app.banner("Saved the recording"), "Replay")
-    app.until(lambda: app.workspace.source_title == "kept.csv")
+    app.until(lambda: app.workspace.sources.title == "kept.csv")
     np.testing.assert_array_equal(app.workspace.source.recording.take().points, take.points)
 
 

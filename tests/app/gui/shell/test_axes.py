@@ -39,7 +39,7 @@ def test_a_live_sensor_on_its_side(drive, monkeypatch):
     app.until(lambda: app.workspace.source is not sensor and app.workspace.view.step)
     app.until(lambda: np.array_equal(app.workspace.view.step.frame.bodies[0].points, STANDING))
     assert usual_orientation(app.workspace.preferences, "kinect")["axes"] == "down-right-away"
-    assert app.workspace.mend is None
+    assert app.workspace.sources.mend is None
     app.pick(menu, "Turned: down-right-away")
     assert not usual_orientation(app.workspace.preferences, "kinect")["axes"]
 

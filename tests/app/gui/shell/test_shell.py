@@ -24,7 +24,7 @@ def test_every_page_opens_and_fits_a_small_screen(drive, request, kind):
         fixture and request.getfixturevalue(fixture),
         load_model_file if kind == "fixed model" else None,
     )
-    app.workspace.open_source("demo")
+    app.workspace.sources.open("demo")
     app.trained()
     for index, name in enumerate(PAGES):
         app.window.top_bar.tabs.setCurrentIndex(index)
@@ -132,8 +132,8 @@ def test_a_chosen_source_is_remembered_and_a_bad_one_is_not(app, session, tmp_pa
     app.until(lambda: button.text() == "Source: session.csv")
     app.pick(button, "Replay a recording…")
     app.banner("missing.csv")
-    assert app.workspace.source_spec == usual_source(app.workspace.preferences)
-    assert app.workspace.source_spec == f"replay:{session}"
+    assert app.workspace.sources.spec == usual_source(app.workspace.preferences)
+    assert app.workspace.sources.spec == f"replay:{session}"
 
 
 def test_the_zone_and_the_raised_hand_outlast_a_change_of_source(app, session, monkeypatch):
@@ -151,7 +151,7 @@ def test_the_zone_and_the_raised_hand_outlast_a_change_of_source(app, session, m
     app.pick(button, "Hand over to a raised hand")
     app.replay(session)
     assert app.detections == []
-    assert app.workspace.session.stream.tracker.raise_hand
+    assert app.workspace.stream.tracker.raise_hand
     assert usual_settings(app.workspace.preferences, "demo").zone == Zone(-1, 1, 4, 5)
     assert len(app.live.stage.view.scene.zone) == 4
 

@@ -51,7 +51,7 @@ class Studio:
         with qtbot.waitExposed(self.window, timeout=PATIENCE_MS):
             self.window.show()
         self._sensor = Sensor()
-        self.workspace.use_source(self._sensor, "kinect")
+        self.workspace.sources.use(self._sensor, "kinect")
         self.trained()
 
     def until(self, condition):
@@ -79,8 +79,8 @@ class Studio:
         for frame in frames:
             self._sensor.frames.put(frame)
         self.now_s, self._n_sent = frames[-1].time + 1, self._n_sent + len(frames)
-        stream = self.workspace.session.stream
-        self.until(lambda: stream.n_frames == self._n_sent and not self.workspace.session.reports)
+        stream = self.workspace.stream
+        self.until(lambda: stream.n_frames == self._n_sent and not self.workspace.reports)
         self.qtbot.wait(0)
 
     def perform(self, take):
