@@ -1,52 +1,49 @@
-"""The networks in PyTorch, what they learn from, and how. Only training needs this file."""
+"""The networks in PyTorch, and how one is fitted. Only training needs this file."""
 
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kinegest.recognition.network.stack import AGE, BEGUN, SHARE, WEIGHT_STEP
-from kinegest.recognition.network.view import HZ, STANCE, WIDTH
-from lessons import ALIKE, IGNORED, N_SHOWN, Days, Pairs
+from kinegest.recognition.network.causal import WEIGHT_STEP
+from kinegest.recognition.ready import AGE, BEGUN, SHARE
+
+Module = TypeVar("Module", bound=nn.Module)
+IGNORED = -1
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Every choice of one network's training."""
+    """The choices of one network's training."""
 
-    channels: int
-    dilations: tuple[int, ...]
-    """Each layer looks this far back, and twice as far, in fifteenths of a second."""
-    outputs: int
     episodes: int
     steps: int
     rate: float = 6e-3
 
 
-class Network(nn.Module):
-    """Causal, dilated convolutions. `kinegest.recognition.network.stack` does the same, live."""
+class Causal(nn.Module):
+    """Dilated convolutions over time. `kinegest.recognition.network.causal` runs them live.
 
-    def __init__(self, recipe: Recipe) -> None:
+    Each layer looks its dilation back, and twice as far, in steps.
+    """
+
+    def __init__(self, inputs: int, channels: int, dilations: Sequence[int], outputs: int) -> None:
         super().__init__()
-        self.dilations, channels = recipe.dilations, recipe.channels
-        self.first = nn.Linear(WIDTH + STANCE + STANCE // 3, channels)
+        self.dilations = dilations
+        self.first = nn.Linear(inputs, channels)
         self.layers = nn.ModuleList(
-            nn.Conv2d(channels, channels, (1, 3), dilation=(1, back)) for back in recipe.dilations
+            nn.Conv2d(channels, channels, (1, 3), dilation=(1, back)) for back in dilations
         ).to(memory_format=torch.channels_last)
-        self.last = nn.Linear(channels, recipe.outputs)
+        self.last = nn.Linear(channels, outputs)
 
-    def forward(self, views: Tensor) -> Tensor:
-        places = views[..., :STANCE]
-        strides = torch.diff(places, dim=1, prepend=places[:, :1]) * HZ
-        speeds = strides.unflatten(-1, (-1, 3)).norm(dim=-1)
-        # Squashed, so that a small wave shows beside a punch.
-        motion = torch.cat([strides, speeds], -1)
-        motion = 0.7 * torch.log1p(5 * motion.abs()) * motion.sign()
-        hidden = functional.relu(self.first(torch.cat([3 * views, motion], -1)))
+    def forward(self, features: Tensor) -> Tensor:
+        """From (n_episodes, n_steps, n_inputs) to (n_episodes, n_steps, n_outputs)."""
+        hidden = functional.relu(self.first(features))
         shape = hidden.shape[-1:]
         for back, layer in zip(self.dilations, self.layers, strict=True):
             now = functional.layer_norm(hidden, shape)
@@ -57,13 +54,10 @@ class Network(nn.Module):
         outputs: Tensor = self.last(functional.layer_norm(hidden, shape))
         return outputs
 
-    def round_weights(self) -> None:
-        """To those that `arrays` gives."""
+    def arrays(self, name: str) -> dict[str, np.ndarray]:
+        """The weights for `CausalNetwork.named`. The module's own are rounded to the same."""
         for parameter in self.requires_grad_(False).parameters():
             parameter.copy_((parameter / WEIGHT_STEP).round().clamp(-32767, 32767) * WEIGHT_STEP)
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        """Each matrix has a row for each output, which ends in its bias."""
 
         def matrix(layer: nn.Module) -> np.ndarray:
             weight, bias = layer.parameters()
@@ -71,21 +65,22 @@ class Network(nn.Module):
             return (rows / WEIGHT_STEP).round().short().numpy()
 
         return {
-            "first": matrix(self.first),
-            "layers": np.stack([*map(matrix, self.layers)]),
-            "last": matrix(self.last),
-            "dilations": np.array(self.dilations),
+            f"{name}_first": matrix(self.first),
+            f"{name}_layers": np.stack([*map(matrix, self.layers)]),
+            f"{name}_last": matrix(self.last),
+            f"{name}_dilations": np.array(self.dilations),
         }
 
 
-def fitted(recipe: Recipe, loss_of: Callable[[Network], Sequence[Tensor]], seed: int) -> Network:
-    torch.manual_seed(seed)
-    network, began = Network(recipe), time.process_time()
+def fitted(
+    network: Module, recipe: Recipe, loss_of: Callable[[Module], Sequence[Tensor]]
+) -> Module:
+    """Train with AdamW. Seed PyTorch before the network is made."""
     optimiser = torch.optim.AdamW(network.parameters(), recipe.rate, weight_decay=0.04, fused=True)
     rates = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, recipe.rate, recipe.steps, pct_start=0.08
     )
-    usual = np.zeros(1)
+    usual, began = np.zeros(1), time.process_time()
     for step in range(1, recipe.steps + 1):
         parts = torch.stack(list(loss_of(network)))
         optimiser.zero_grad()
@@ -95,14 +90,28 @@ def fitted(recipe: Recipe, loss_of: Callable[[Network], Sequence[Tensor]], seed:
         rates.step()
         usual = 0.99 * usual + 0.01 * parts.detach().numpy()
         if step % 500 == 0:
-            print(
-                f"step {step}: loss {usual.round(3)}, {time.process_time() - began:.0f} s",
-                flush=True,
-            )
-    return network
+            seconds = time.process_time() - began
+            print(f"step {step}: loss {usual.round(3)}, {seconds:.0f} s", flush=True)
+    return network.eval()
 
 
-def ready_loss(days: Days) -> Callable[[Network], Sequence[Tensor]]:
+class Days(NamedTuple):
+    """What a ready network learns from: a row for each episode, and a column for each step.
+
+    `labels` is 0 for nothing, a gesture's number from 1, or `IGNORED`. `marks` is 16 times a
+    gesture's place in the episode plus its number, wherever it may fire. `under_way` is the number
+    of one that has begun: `ages` seconds ago, and with `shares` of it made.
+    """
+
+    features: np.ndarray
+    labels: np.ndarray
+    marks: np.ndarray
+    under_way: np.ndarray
+    ages: np.ndarray
+    shares: np.ndarray
+
+
+def ready_loss(days: Days) -> Callable[[Causal], Sequence[Tensor]]:
     """One sure view for each gesture, and as few as may be elsewhere: the worst counts most.
 
     Episodes that went wrong are drawn more often, up to a point, since some cannot go right.
@@ -110,7 +119,7 @@ def ready_loss(days: Days) -> Callable[[Network], Sequence[Tensor]]:
     views, labels, marks, under_way, ages, shares = map(torch.from_numpy, days)
     trouble = torch.full((len(views),), 0.8)
 
-    def loss(network: Network) -> Sequence[Tensor]:
+    def loss(network: Causal) -> Sequence[Tensor]:
         offered = torch.randint(len(views), (200,))
         drawn = offered[torch.multinomial(trouble[offered], 24)]
         label, mark = labels[drawn].long(), marks[drawn].long()
@@ -129,61 +138,5 @@ def ready_loss(days: Days) -> Callable[[Network], Sequence[Tensor]]:
         trouble[drawn] = 0.3 + (worst + missed).detach().clamp(max=1)
         progress = (0.012 * (guess + astray * (begun > 0))).sum(1)
         return 0.12 * misfit.sum(1).mean(), worst.mean(), missed.mean(), progress.mean()
-
-    return loss
-
-
-def likeness_loss(pairs: Pairs, ordinary: np.ndarray) -> Callable[[Network], Sequence[Tensor]]:
-    """A gesture's end is near the end of its other showing, and far from everything else."""
-    views, spans, signatures = map(torch.from_numpy, pairs)
-    others, n_groups, n_ordinary = torch.from_numpy(ordinary), 9, 4
-    rows = torch.arange(views.shape[2]).float()
-    showings = torch.arange(n_groups * 2 * N_SHOWN)
-    episode = showings // N_SHOWN
-    partner = (episode ^ 1) * N_SHOWN + showings % N_SHOWN
-
-    def loss(network: Network) -> Sequence[Tensor]:
-        drawn = torch.randint(len(views), (n_groups,))
-        batch = torch.cat(
-            [views[drawn].flatten(0, 1), others[torch.randint(len(others), (n_ordinary,))]]
-        )
-        outputs = network(batch.float())
-        ending, embeddings = outputs[..., 0], functional.normalize(outputs[..., 1:], dim=-1)
-        start, began, end, back = spans[drawn].flatten(0, 2).T[..., None]
-        is_whole = end[:, 0] < len(rows) - 4
-        inside = (rows >= start) & (rows < torch.maximum(back, end + 5))
-        inside[:, 0] |= ~is_whole
-        at_end = (rows - end - 1).abs() <= 1.5
-        found = ending[episode].masked_fill(~inside, -99).log_softmax(1)
-        lost = -found.masked_fill(~at_end, -99).logsumexp(1)[is_whole].mean()
-
-        moment = (
-            (end[:, 0] + 1 + torch.randn(len(end)) * 1.1).round().long().clamp(0, len(rows) - 1)
-        )
-        odds = 20 * (torch.einsum("se,jte->sjt", embeddings[episode, moment], embeddings) - 0.62)
-        own, after = odds[showings, episode[partner]], rows - end[partner]
-        hit = own.masked_fill((after < -1.5) | (after > 4), -99).amax(1)
-        too_soon = inside[partner] & (rows < (began + 0.4 * (end - began))[partner]) & (after < -6)
-        hasty = own.masked_fill(~too_soon, -99).amax(1)
-
-        # Each view belongs to the showing that began last, from a little after its start.
-        owned = (inside & (rows > start + 3)).float() * (1 + start)
-        latest, owner = owned.unflatten(0, (-1, N_SHOWN)).max(1)
-        owner = torch.where(
-            latest > 0, owner + N_SHOWN * torch.arange(2 * n_groups)[:, None], len(end)
-        )
-        nearest = torch.full((len(end), len(end) + 1), -99.0).scatter_reduce(
-            1, owner.flatten().expand(len(end), -1), odds[:, : 2 * n_groups].flatten(1), "amax"
-        )[:, :-1]
-        shapes = signatures[drawn].float()[:, None].expand(-1, 2, -1, -1).flatten(0, 2)
-        nearest = nearest.masked_fill(torch.cdist(shapes, shapes) < ALIKE, -99)
-        false = torch.cat([nearest, odds[:, 2 * n_groups :].amax(2)], 1).logsumexp(1)
-        paired = is_whole & is_whole[partner]
-        return (
-            1.2 * functional.softplus(-hit)[paired].mean(),
-            functional.softplus(false)[is_whole].mean(),
-            0.3 * functional.softplus(hasty)[paired].mean(),
-            0.3 * lost,
-        )
 
     return loss

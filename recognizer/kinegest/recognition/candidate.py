@@ -12,9 +12,11 @@ Hand = Literal["left", "right", "both"] | None
 MAX_GAP_S = 1.0
 """A stream, a joint or a hand may be absent this long. After that, all starts afresh."""
 NEAR_SCORE = 1.5
-"""A stretch that scores under this is worth a near miss, and a pose that has fired is still held."""
+"""A stretch that scores under this is worth a near miss, and a pose under it is still held."""
 CONFIDENCE_POWER = 3
 """The odds against a gesture are its score to this power."""
+_OVERLAP_SHARE = 0.15
+"""So much of a gesture may lie in the one before. More fires twice on one movement."""
 
 
 def confidence_of(score: float) -> float:
@@ -34,6 +36,8 @@ class Candidate:
         As ratios to the takes.
     fault : Reason
         The plainest thing that is wrong with it, to be told if it does not fire.
+    explanation : str
+        The fault in the proposer's own words. With these, it is told however poor its score.
     length_m : float
         How much movement it explains. Of two that overlap, the longer and better one wins.
     path : ndarray of shape (n, n_dimensions), or None
@@ -61,6 +65,7 @@ class Candidate:
     size: float = 1.0
     speed: float = 1.0
     fault: Reason = Reason.OVER_THRESHOLD
+    explanation: str = ""
     length_m: float = 1.0
     path: Floats | None = None
     taught_path: Floats | None = None
@@ -68,6 +73,10 @@ class Candidate:
     dwell_s: float = 0.0
     share: float = 1.0
     details: dict[str, Any] = field(default_factory=dict)
+
+    def overlaps(self, earlier_end: float) -> bool:
+        """Whether a stretch that ended then takes up more than this one's very beginning."""
+        return earlier_end > self.after(_OVERLAP_SHARE)
 
     def after(self, share: float) -> float:
         """The time at which a share of it had gone by."""

@@ -11,6 +11,7 @@ from types import CodeType
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
@@ -28,6 +29,8 @@ def compiled(function: Callable[..., Any] | None = None, /, **options: Any) -> A
     """Use it bare, or with `njit`'s options: `@compiled(fastmath=True)`."""
     if function is None:
         return lambda function: compiled(function, **options)
+    if numba.config.DISABLE_JIT:
+        return function
     dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(function)
     dispatcher._cache = _Cache(function)
     return dispatcher
@@ -35,11 +38,18 @@ def compiled(function: Callable[..., Any] | None = None, /, **options: Any) -> A
 
 def bound(function: Any, *arguments: Any) -> Callable[[], Any]:
     """A compiled function with its arguments, whose types are worked out once and not each call."""
+    if not is_jitted(function):
+        return partial(function, *arguments)
     types = tuple(map(numba.typeof, arguments))
     # `compile` would wait for any other thread's compiling, even with nothing to do.
     if types not in function.overloads:
         function.compile(types)
     return partial(function.get_overload(types), *arguments)
+
+
+def record_type(**fields: Any) -> np.dtype:
+    """A structured type whose fields are attributes, in compiled code and in plain Python alike."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
 class _Cache(NullCache):

@@ -63,6 +63,15 @@ class Layout:
             bool(joints) and bool(shoulders.any()),
         )
 
+    @classmethod
+    def for_tracking(cls, takes: Sequence[Take]) -> "Layout":
+        """`BODY` and any further joint that the takes need, or else their plain numbers."""
+        if not takes:
+            return BODY
+        own = cls.of(takes)
+        further = [joint for joint in own.joints if joint not in {*_PART_OF, *BODY.joints}]
+        return own if own.units else cls((*BODY.joints, *further), True)
+
     def in_metres(self, points: Floats) -> Floats:
         """Points of shape (..., 25, 3), with plain numbers scaled to move as far as a hand."""
         return points * self._gains if self.units else points
@@ -139,6 +148,15 @@ class Layout:
     def _part(self, joint: Joint) -> tuple[Joint, ...]:
         return (joint,) if self.units else _PART_OF.get(joint, (joint,))
 
+
+_SIDED = ("SHOULDER", "ELBOW", "HAND", "HIP", "KNEE", "ANKLE")
+BODY = Layout(
+    (Joint.HEAD, *(Joint[f"{part}_{side}"] for side in ("LEFT", "RIGHT") for part in _SIDED)), True
+)
+"""The 13 joints by which a body is followed."""
+HEAD, SHOULDER, ELBOW, HAND, HIP, KNEE, ANKLE = range(7)
+"""Places in `BODY`, for the left side. The right side's are `RIGHT` further on."""
+RIGHT = len(_SIDED)
 
 HANDS = Layout((Joint.HAND_LEFT, Joint.HAND_RIGHT), True)
 """What the networks need one of."""
