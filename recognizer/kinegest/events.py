@@ -5,6 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+ANGLES = (
+    *("knee_left", "knee_right", "hip_left", "hip_right", "shoulder_left", "shoulder_right"),
+    *("elbow_left", "elbow_right", "arm_rotation_left", "arm_rotation_right", "trunk", "neck"),
+)
+"""The joints whose range a repetition may have."""
+
 
 @dataclass(frozen=True)
 class Detection:

@@ -95,6 +95,7 @@ def command(
     from kinegest.session.process import logging_to, rotating_log, stop_on_signal, suspending_within
     from kinegest.session.runner import Runner
     from kinegest.session.wekinator.bridge import Wekinator
+    from kinegest.sources.opening import source_title
     from kinegest.storage.places import user_folder
     from kinegest_app.state.preferences import Preferences
     from kinegest_app.state.sources import is_replay, usual_settings
@@ -126,6 +127,7 @@ def command(
             settings.open(spec, speed=speed),
             profile,
             settings=settings,
+            source_title=source_title(spec),
             armed=armed,
             model=model,
             bindings=bindings,

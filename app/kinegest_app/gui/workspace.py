@@ -18,7 +18,7 @@ from kinegest.limits import MAX_GESTURES
 from kinegest.profile import Profile
 from kinegest.recognition.compile_cache import is_prepared
 from kinegest.session.models import Recipe
-from kinegest.session.reports import Change, Level, Notice, Offer, Report, Sighting
+from kinegest.session.reports import Change, Level, Notice, Offer, Renamed, Report, Sighting
 from kinegest.session.session import Session
 from kinegest.skeleton import Take
 from kinegest.teaching.playback import first_example
@@ -26,7 +26,6 @@ from kinegest_app.gui.source_choice import SourceChoice
 from kinegest_app.gui.widgets.tasks import Task
 from kinegest_app.state.faults import report_unexpected
 from kinegest_app.state.preferences import Preferences
-from kinegest_app.state.sightings import relabelled
 from kinegest_app.state.status import Situation
 
 if TYPE_CHECKING:
@@ -70,6 +69,7 @@ class Workspace(Session, QObject):
     training_changed = Signal()
     bindings_changed = Signal()
     arming_changed = Signal()
+    history_changed = Signal()
     page_requested = Signal(str)
     teach_requested = Signal(str)
     binding_requested = Signal(str)
@@ -86,8 +86,6 @@ class Workspace(Session, QObject):
         self._compiled = is_prepared()
         self._has_had_model = False
         self._drawn: Step | None = None
-        self._new_names: dict[str, str] = {}
-        """By the name in the live model, which keeps an old one until it is trained again."""
         self._signals = {
             Change.SOURCE: self.source_changed,
             Change.PROFILE: self.profile_changed,
@@ -96,11 +94,10 @@ class Workspace(Session, QObject):
             Change.TRAINING: self.training_changed,
             Change.BINDINGS: self.bindings_changed,
             Change.ARMING: self.arming_changed,
+            Change.HISTORY: self.history_changed,
         }
         self.use_keys(*self.preferences.chords())
         self.sources = SourceChoice(self, self.preferences, self.in_background)
-        self.renamed.connect(self._note_rename)
-        self.model_changed.connect(self._new_names.clear)
         self._poller = QTimer(self, interval=POLL_MS, timerType=Qt.TimerType.PreciseTimer)
         self._poller.timeout.connect(self._poll)
         self._poller.start()
@@ -188,7 +185,7 @@ class Workspace(Session, QObject):
             self.edit(Profile.redo, f"Redone: {shown_name(change)}.")
 
     def set_teaching(self, teaching: bool) -> None:
-        self.teaching = teaching
+        self.teaching = self.tally.paused = teaching
         self.pause("teaching", teaching)
 
     def set_disarm_key(self, chord: Chord) -> None:
@@ -249,17 +246,14 @@ class Workspace(Session, QObject):
             self.stepped.emit(step)
         self.poll()
 
-    def _note_rename(self, old: str, new: str) -> None:
-        earlier = {first: new for first, last in self._new_names.items() if last == old}
-        self._new_names.update(earlier or {old: new})
-
     def _emit_report(self, report: Report) -> None:
         match report:
             case Change():
                 self._signals[report].emit()
             case Sighting():
-                name = self._new_names.get(report.event.label)
-                self.sighted.emit(report if name is None else relabelled(report, name))
+                self.sighted.emit(report)
+            case Renamed():
+                self.renamed.emit(report.old, report.new)
             case Notice():
                 self.noticed.emit(report)
             case Outcome():

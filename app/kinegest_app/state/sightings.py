@@ -1,6 +1,5 @@
 """The latest detections and near misses, and what the window says of each."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from kinegest.control.bindings.arming import ArmState
@@ -41,10 +40,6 @@ def wording(sighting: Sighting) -> Wording:
     if event.confidence < NARROW_MATCH:
         return Wording("✓ Seen", "good", "It only just matched. Another take would help.")
     return Wording("✓ Seen", "good", "A good match.")
-
-
-def relabelled(sighting: Sighting, name: str) -> Sighting:
-    return replace(sighting, event=replace(sighting.event, label=name))
 
 
 class RecentSightings:

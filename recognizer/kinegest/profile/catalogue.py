@@ -111,7 +111,8 @@ def keep_copy(profile: Profile, occasion: str) -> str:
     name = f"{profile.name[:60]} before {occasion}, {now:%Y-%m-%d %H:%M:%S}"
     manifest = replace(read_manifest(profile.folder), name=name)
     with staged(_deleted_folder() / f"{_COPY}{time.time_ns()}") as draft:
-        shutil.copytree(profile.folder, draft, ignore=shutil.ignore_patterns(".*", INBOX))
+        left_out = shutil.ignore_patterns(".*", INBOX, "*.sqlite*")
+        shutil.copytree(profile.folder, draft, ignore=left_out)
         write_atomically(draft / MANIFEST, encode_manifest(manifest))
     for old in copies[: 1 - COPIES_KEPT]:
         shutil.rmtree(old, ignore_errors=True)
@@ -140,13 +141,15 @@ def restore_profile(deleted: Path) -> Path:
 
 
 def displaces_default(deleted: Path) -> bool:
-    """Whether this was the default, and only a blank one stands in its place. Close that first."""
+    """Whether this was the default, and only a new one stands in its place. Close that first."""
     default = default_folder()
     if _home_of(deleted) != default or not is_profile(default):
         return False
     others = [path for path in default.rglob("[!.]*") if path.is_file() and path.name != MANIFEST]
     with suppress(FileError):
-        return not others and read_manifest(default) == Manifest(name=default.name)
+        manifest = read_manifest(default)
+        own = tuple(each for each in manifest.gestures if each.takes or not each.settings.ready)
+        return not others and replace(manifest, gestures=own) == Manifest(name=default.name)
     return False
 
 

@@ -39,7 +39,7 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The stored fields. `renaming` is (old, new) until the bindings have followed a rename."""
+    """The stored fields. `renaming` is (old, new) until the other files have followed it."""
 
     format: Literal["kinegest profile"] = "kinegest profile"
     version: Literal[1, 2, 3, 4] = 4

@@ -14,6 +14,7 @@ from kinegest.control.bindings.binding import ANY_GESTURE, Binding
 from kinegest.control.bindings.file import BindingsFile
 from kinegest.control.following.follow import Follow, can_be_followed
 from kinegest.errors import FileError, KinegestError
+from kinegest.exercises.history import ExerciseHistory
 from kinegest.exercises.plan import PlanItem
 from kinegest.gesture import GestureSettings, check_name, is_same_name, spelled_as
 from kinegest.profile.manifest import (
@@ -130,7 +131,7 @@ class Profile(ProfileReader):
         self._change(f"delete {name!r}", gestures=others)
 
     def rename(self, old: str, new: str) -> int:
-        """Rename a gesture, in its bindings and the plan too.
+        """Rename a gesture, in its bindings, the plan and the history too.
 
         Bindings that were left under the new name become its own if it has none. If it has, they
         are switched off, and their number is returned.
@@ -149,7 +150,7 @@ class Profile(ProfileReader):
         after = replace(before, gestures=gestures, plan=plan, renaming=(old, new))
         encode_manifest(after)
         file, rewritten = BindingsFile(self.bindings_path), Rewritten([self.bindings_path])
-        leftovers = _leftovers(file, old, new)
+        leftovers, strays = _leftovers(file, old, new), self._repetitions_of(new)
         try:
             for each in leftovers:
                 off = replace(each.rules, enabled=False)
@@ -162,7 +163,7 @@ class Profile(ProfileReader):
         back = replace(before, renaming=(new, old) if rewritten.note_change() else None)
         self.remember(
             f"rename {old!r}",
-            partial(rewritten.undo, partial(self._restore, back)),
+            partial(rewritten.undo, partial(self._rename_back, back, old, new, strays)),
             partial(rewritten.redo, partial(self._restore, after)),
         )
         return len(leftovers)
@@ -260,6 +261,10 @@ class Profile(ProfileReader):
         """Put a change that has just been made, here or elsewhere, among those to undo."""
         self._edits.add(Edit(description, undo, redo))
 
+    def extend_latest(self, undo: Callable[[], object], redo: Callable[[], object]) -> None:
+        """As `remember`, but as a part of the latest change."""
+        self._edits.extend_latest(undo, redo)
+
     def reload(self) -> None:
         super().reload()
         if not self.writable:
@@ -332,12 +337,25 @@ class Profile(ProfileReader):
             undo = partial(self._restore, replace(before, renaming=None))
             self.remember(description, undo, partial(self._restore, manifest))
 
+    def _repetitions_of(self, name: str) -> list[int]:
+        with suppress(FileError):
+            return ExerciseHistory(self.folder).ids_of(name)
+        return []
+
+    def _rename_back(self, manifest: Manifest, old: str, new: str, strays: list[int]) -> None:
+        """`strays` are the repetitions that a deleted gesture had left under the new name."""
+        self._restore(manifest)
+        with suppress(FileError):
+            history = ExerciseHistory(self.folder)
+            history.rename(new, old)
+            history.relabel(strays, new)
+
     def _restore(self, manifest: Manifest) -> None:
         """The profile keeps its name: the earlier one may be another's by now."""
         self._save(replace(manifest, name=self.name))
 
     def _save(self, manifest: Manifest) -> None:
-        """A rename touches two files, so the manifest notes it until the second is written."""
+        """A rename touches other files too, so the manifest notes it until they are written."""
         path = self.folder / MANIFEST
         write_atomically(path, encode_manifest(manifest))
         if manifest.renaming:
@@ -346,9 +364,10 @@ class Profile(ProfileReader):
             except KinegestError:
                 write_atomically(path, encode_manifest(self._manifest))
                 raise
-            manifest = replace(manifest, renaming=None)
-            # The rename is whole by now, and a note that stays is harmless.
+            names, manifest = manifest.renaming, replace(manifest, renaming=None)
+            # If this fails, the note stays, and the next opening tries again.
             with suppress(FileError):
+                ExerciseHistory(self.folder).rename(*names)
                 write_atomically(path, encode_manifest(manifest))
         self._show(manifest)
 

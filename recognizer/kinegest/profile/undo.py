@@ -40,6 +40,13 @@ class Edits:
         latest = self.done.pop()
         self.done[-1] = self.done[-1]._replace(redo=latest.redo)
 
+    def extend_latest(self, undo: Callable[[], object], redo: Callable[[], object]) -> None:
+        """Make what has followed the latest edit a part of it."""
+        edit = self.done.pop()
+        self.done.append(
+            Edit(edit.description, lambda: (edit.undo(), undo()), lambda: (edit.redo(), redo()))
+        )
+
     def undo(self) -> None:
         _move(self.done, self.undone, "undo")
 

@@ -3,7 +3,7 @@
 import queue
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Enum, StrEnum, auto
 
@@ -28,6 +28,7 @@ class Change(Enum):
     TRAINING = auto()
     BINDINGS = auto()
     ARMING = auto()
+    HISTORY = auto()
 
 
 class Level(StrEnum):
@@ -63,8 +64,19 @@ class Sighting:
     def fired(self) -> bool:
         return isinstance(self.event, Detection)
 
+    def relabelled(self, name: str) -> "Sighting":
+        return replace(self, event=replace(self.event, label=name))
 
-Report = Change | Notice | Sighting | Outcome | Exception
+
+@dataclass(frozen=True)
+class Renamed:
+    """A gesture has a new name, also by an undo or in another window."""
+
+    old: str
+    new: str
+
+
+Report = Change | Notice | Renamed | Sighting | Outcome | Exception
 """A `KinegestError` has stopped the source or left no usable model. Other errors are our own."""
 
 

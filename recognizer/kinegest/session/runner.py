@@ -33,6 +33,7 @@ class Runner:
         profile: Path | None = None,
         *,
         settings: SourceSettings | None = None,
+        source_title: str = "",
         armed: bool = True,
         model: Path | None = None,
         bindings: Path | None = None,
@@ -43,7 +44,7 @@ class Runner:
     ) -> None:
         self.session = Session(self._hear)
         self.session.use_settings(settings or SourceSettings())
-        self._source, self._armed = source, armed
+        self._source, self._source_title, self._armed = source, source_title, armed
         self._profile, self._model, self._bindings = profile, model, bindings
         self._wekinator = wekinator
         self._on_detection = on_detection
@@ -112,7 +113,7 @@ class Runner:
     def _stream(self, source: Source, stop: Event) -> None:
         session = self.session
         session.add_listener(self._log_status)
-        session.use_source(source, armed=self._armed)
+        session.use_source(source, self._source_title, armed=self._armed)
         while not stop.is_set() and (
             session.stream.running or session.reports or not session.switchboard.dispatcher.wait(0)
         ):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,13 +14,16 @@ from kinegest.control.actions.chords import Chord
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.file import BindingsFile, file_stamp
 from kinegest.errors import FileError, KinegestError
+from kinegest.events import Detection
+from kinegest.gesture import Gesture
 from kinegest.profile import Profile, ProfileLocked, find_profile, is_profile
 from kinegest.profile.manifest import BINDINGS
 from kinegest.session.front_door import ControlState, SourceSettings, View
 from kinegest.session.models import ModelKeeper, Recipe, demo_model, load_model_file
-from kinegest.session.reports import Call, Change, Level, Notice, Report, Reports
+from kinegest.session.reports import Call, Change, Level, Notice, Renamed, Report, Reports, Sighting
 from kinegest.session.stream import Stream
 from kinegest.session.switchboard import Switchboard
+from kinegest.session.tally import Tally
 from kinegest.session.wekinator import inbox
 from kinegest.skeleton import Frame
 from kinegest.sources.base import Source
@@ -54,7 +57,8 @@ class Session:
         self.profile: Profile | None = None
         self.using_starter = False
         self.closed = False
-        self.reports = Reports(on_report)
+        self.reports = Reports(self._report)
+        self.tally = Tally(self.reports)
         self.switchboard = Switchboard(self.reports, self._spawn, self._ask_for_profile)
         self.stream = Stream(self.switchboard.dispatcher, self.reports, self._is_ready)
         self.models = ModelKeeper(self.reports, self._spawn, self._use_model)
@@ -65,6 +69,9 @@ class Session:
         self.set_armed, self.pause = self.switchboard.set_armed, self.switchboard.pause
         self.suspended = self.switchboard.suspended
         self.test = self.switchboard.dispatcher.test
+        self._on_report = on_report
+        self._new_names: dict[str, str] = {}
+        """By the name in the live model, which keeps an old one until it is trained again."""
         self._write = write
         self._threads = threads
         self._model_file: Path | None = None
@@ -117,6 +124,7 @@ class Session:
         if self.profile is not None:
             self.profile.close()
         self.profile, self._model_file = profile, None
+        self.tally.use_profile(profile)
         self._warn(profile.warnings)
         self._follow_gestures(keep=False)
         self.switchboard.use_file(
@@ -135,7 +143,9 @@ class Session:
         """Change the profile or its bindings, and put that to use. Raises KinegestError."""
         if self.profile is None:
             raise KinegestError("A fixed model cannot learn. Open a profile to teach it.")
+        before = self.profile.gestures
         change(self.profile)
+        self._follow_renames(before, self.profile.gestures)
         self._follow_gestures()
         self.switchboard.reload()
         self.reports.tell(Change.PROFILE)
@@ -149,6 +159,7 @@ class Session:
         """
         self.stop_source()
         self._source_name, self._borrow_starter = name, borrow_starter
+        self.tally.use_source(name, getattr(source, "is_demo", False))
         self.stream.use_source(source)
         self._follow_gestures()
         self._report_missing_joints()
@@ -207,8 +218,29 @@ class Session:
         self.switchboard.dispatcher.close()
         self.stream.stop()
         self.switchboard.stop_listening()
+        self.tally.save()
         if self.profile is not None:
             self.profile.close()
+
+    def _report(self, report: Report) -> None:
+        if isinstance(report, Sighting):
+            if name := self._new_names.get(report.event.label):
+                report = report.relabelled(name)
+            # It is saved before it is shown, so that no count that was seen can be lost.
+            if isinstance(report.event, Detection):
+                self.tally.note(report.event, report.seen_at)
+        self._on_report(report)
+
+    def _follow_renames(self, before: Sequence[Gesture], after: Sequence[Gesture]) -> None:
+        """A renamed gesture keeps its place, its takes and its settings."""
+        if len(before) != len(after):
+            return
+        for old, new in zip(before, after, strict=True):
+            if old.name != new.name and (old.takes, old.settings) == (new.takes, new.settings):
+                firsts = [first for first, last in self._new_names.items() if last == old.name]
+                self._new_names |= dict.fromkeys(firsts or [old.name], new.name)
+                self.tally.rename(old.name, new.name)
+                self.reports.tell(Renamed(old.name, new.name))
 
     def _follow_files(self) -> None:
         profile = self.profile
@@ -260,6 +292,7 @@ class Session:
 
     def _use_model(self, model: Model | None) -> None:
         self.stream.use_model(model)
+        self._new_names = {}
         if model is not None and model.caution != self._caution:
             self._caution = model.caution
             self._warn((model.caution,) if model.caution else ())

@@ -126,9 +126,13 @@ class Correction:
         elif profile.snapshot().content() != taught.content():
             self._check(movement, name)
         elif isinstance(found, str):
+            # The user knows what they did, even where the model cannot learn it.
+            if name is None or name in profile:
+                workspace.tally.correct(movement, name, joins_undo=False)
             workspace.notify(found, Level.WARNING)
             self._tell(found, False)
         elif workspace.edit(found.save):
+            workspace.tally.correct(movement, name, joins_undo=True)
             self._precedents.confirmed.append(replace(movement, label=name))
             workspace.notify(found.news, action=("Undo", self._undo))
             self._tell(found.news, True)

@@ -11,7 +11,7 @@ from kinegest.gesture import Gesture, shown_name
 from kinegest.profile.catalogue import add_starter_gestures
 from kinegest.skeleton import Take
 from kinegest_app.gui.library.fields import made_of
-from kinegest_app.gui.live.counts import CountBar, CountLabel
+from kinegest_app.gui.live.counts import CountLabel
 from kinegest_app.gui.live.rows import Rows
 from kinegest_app.gui.widgets.controls import Card, add_choice, button
 from kinegest_app.gui.widgets.empty_state import EmptyState
@@ -103,14 +103,12 @@ class GestureList(Card):
         self._title = PlainLabel(role="heading")
         self._empty = EmptyState("", "")
         self._rows = Rows(self._empty)
-        self.counts = CountBar(workspace)
         self.keep_starter = button("Use the ready gestures", self._add_starter)
         self.teach = button("Teach a gesture", workspace.teach, "primary")
         self.body.setContentsMargins(10, 12, 10, 10)
         self._title.setIndent(4)
         self.body.addWidget(self._title)
         self.body.addWidget(self._rows, 1)
-        self.body.addWidget(self.counts)
         self.body.addWidget(self.keep_starter)
         self.body.addWidget(self.teach)
         workspace.profile_changed.connect(self._mark_stale)
@@ -137,7 +135,7 @@ class GestureList(Card):
         confidences = self._workspace.view.confidences
         for row in self.rows:
             row.meter.show_value(confidences.get(row.name, 0.0))
-            row.count.show_count(self.counts.tally)
+            row.count.show_count(self._workspace.tally)
 
     def _rebuild(self) -> None:
         workspace, profile = self._workspace, self._workspace.profile
@@ -148,7 +146,6 @@ class GestureList(Card):
         contents = [_content(workspace, *each) for each in enumerate(gestures)]
         self.rows = [known.get(each) or GestureRow(workspace, each) for each in contents]
         self._rows.show_rows(self.rows)
-        self.counts.setVisible(bool(self.rows or self.counts.tally.events))
         self._title.setText("Ready gestures" if workspace.using_starter else "Gestures")
         is_empty = profile is not None and not profile.gestures
         self.keep_starter.setVisible(is_empty and not workspace.read_only)

@@ -1,19 +1,18 @@
 """Several people, the counts and the badge, in the window."""
 
-import csv
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 
 from crowd import person, together
 from kinegest import STARTER_MODEL
 from kinegest.control.bindings.binding import Wake
+from kinegest.profile import create_profile
 from kinegest.skeleton import Frame
 from kinegest.storage.formats import write_recording
 from kinegest.storage.recording import Recording
 from kinegest.synthetic import Script
 from kinegest_app.gui.bindings.badge import BADGE, Badge
-from kinegest_app.gui.live import counts
 from kinegest_app.state.preferences import Preferences
 from kinegest_app.state.sources import usual_settings
 
@@ -43,27 +42,23 @@ def test_the_number_of_people_is_remembered_and_each_is_tagged(played):
     assert tags[2][0] > tags[1][0] + 0.5
 
 
-def test_gestures_are_counted_exported_and_reset(played, tmp_path, monkeypatch):
-    bar = played.live.gestures.counts
+def test_the_counts_follow_a_rename_and_stay_with_their_profile(played):
     played.until(lambda: shown(played) == {"swipe_left": "2", "circle_clockwise": "0"})
-    monkeypatch.setattr(counts, "ask_file", lambda *_: tmp_path / "events.csv")
-    played.qtbot.keyClick(bar.export, Qt.Key.Key_Space)
-    rows = csv.DictReader((tmp_path / "events.csv").read_text("utf-8-sig").splitlines())
-    assert [(row["gesture"], row["person"]) for row in rows] == [("swipe_left", id) for id in "56"]
-    played.qtbot.keyClick(bar.reset, Qt.Key.Key_Space)
-    played.until(lambda: shown(played)["swipe_left"] == "0")
-    played.replay(tmp_path / "two.csv")
-    played.banner("back at 0").notice.action[1]()
-    played.until(lambda: shown(played)["swipe_left"] == "4")
+    played.workspace.edit(lambda profile: profile.rename("swipe_left", "back"))
+    played.until(lambda: shown(played) == {"back": "2", "circle_clockwise": "0"})
+    played.workspace.undo()
+    assert played.workspace.tally.today("swipe_left") == {1: 1, 2: 1}
+    played.workspace.open_profile(create_profile("other", starter=True))
+    assert played.workspace.tally.today("swipe_left") == {}
 
 
 def test_neither_the_demo_nor_a_lesson_adds_to_the_counts(played, tmp_path):
-    workspace, bar = played.workspace, played.live.gestures.counts
+    workspace = played.workspace
     workspace.sources.open("demo", speed=20)
-    played.until(lambda: any(event.source == "Demo" for event in bar.tally.events))
+    played.until(lambda: workspace.tally.today("swipe_left") == {1: 1})
     workspace.set_teaching(True)
     played.replay(tmp_path / "two.csv")
-    assert bar.tally.by_player("swipe_left") == {1: 1, 2: 1}
+    assert workspace.tally.today("swipe_left") == {1: 1, 2: 1}
 
 
 def test_the_badge_follows_the_state(app):

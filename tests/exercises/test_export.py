@@ -1,26 +1,34 @@
 import csv
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
 
 from kinegest.errors import KinegestError
 from kinegest.events import Detection
-from kinegest_app.state.tally import Event, Tally
+from kinegest.exercises.export import export_history
+from kinegest.exercises.history import ExerciseHistory, Repetition
 
 
 def exported(path, label="push", person=3, source="Kinect"):
-    tally = Tally()
+    history = ExerciseHistory(path.parent)
+    history.path.unlink(missing_ok=True)
     found = Detection(label, 12.5, 11.0, 12.25, 0.8, person, "left", 1.23456, 0.9, 2)
-    tally.add(Event(found, datetime(2025, 3, 1, 9, 30, 5, 999), source))
-    tally.export(path)
+    found = replace(found, depth=0.9, hold_s=2.0, range_deg={"knee_right": 88.0})
+    history.add([Repetition(found, datetime(2025, 3, 1, 9, 30, 5, 999), source)])
+    export_history(history, path)
     return path.read_text(encoding="utf-8-sig").splitlines()
 
 
-def test_an_event_is_a_row(tmp_path):
-    assert exported(tmp_path / "e.csv", "Kniebeuge ü") == [
-        "time,gesture,person,player,hand,size,speed,duration_s,confidence,stream_time_s,source",
-        "2025-03-01 09:30:05,Kniebeuge ü,3,2,left,1.235,0.9,1.25,0.8,12.5,Kinect",
-    ]
+def test_a_repetition_is_a_row(tmp_path):
+    header, row = exported(tmp_path / "e.csv", "Kniebeuge ü")
+    assert header.startswith(
+        "time,gesture,person,player,hand,size,speed,duration_s,confidence,stream_time_s,source,"
+        "depth,hold_s,knee_left_deg,knee_right_deg,"
+    )
+    assert row.rstrip(",") == (
+        "2025-03-01 09:30:05,Kniebeuge ü,3,2,left,1.235,0.9,1.25,0.8,12.5,Kinect,0.9,2.0,,88.0"
+    )
 
 
 @pytest.mark.parametrize(
