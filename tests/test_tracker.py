@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
 from kinegest.errors import KinegestError
-from kinegest.skeleton import Frame, Joint
+from kinegest.skeleton import Body, Frame, Joint
+from kinegest.synthetic import Script
 from kinegest.tracker import PersonTracker, Zone
 from storage.samples import person, with_only
 
@@ -80,3 +82,89 @@ def test_a_zone_reads_back_from_its_text():
 def test_a_bad_zone_is_refused(text):
     with pytest.raises(KinegestError, match="LEFT"):
         Zone.parse(text)
+
+
+def scene(seconds, *people):
+    """Each person is a function from the frame's number to a body, or to None."""
+    bodies = ([each(n) for each in people] for n in range(round(30 * seconds)))
+    return [Frame(n / 30, tuple(filter(None, crowd))) for n, crowd in enumerate(bodies)]
+
+
+def living(id, x, z=0.0, *, comes_s=0.0, walks_m_per_s=0.0, seed=0):
+    """Someone who only sways, `x` and `z` metres from the usual place."""
+    points = Script(seed=seed).stand(10).take().points
+    points = np.concatenate([points, points[::-1]])
+
+    def at(n):
+        here_s = n / 30 - comes_s
+        place = [x + walks_m_per_s * here_s, 0, z]
+        return Body(points[n % len(points)] + place, id) if here_s >= 0 else None
+
+    return at
+
+
+def figure(id, x, z=2.0, noise_m=0.002):
+    random = np.random.default_rng(id)
+    return lambda n: Body(person(x=x, z=z).points + random.normal(0, noise_m, (25, 3)), id)
+
+
+def controllers(frames, **settings):
+    tracker = PersonTracker(**settings)
+    return [body and body.id for body in map(tracker.follow, frames)]
+
+
+@pytest.mark.parametrize("noise_m", [0, 0.002, 0.02])
+@pytest.mark.parametrize("z", [1.2, 3.5], ids=["nearer", "further"])
+def test_a_figure_that_never_moves_gives_way_for_good_to_someone_who_stops(z, noise_m):
+    ids = controllers(scene(9, figure(1, 1.0, z, noise_m), living(2, 0, comes_s=3)))
+    assert (ids[89], set(ids[110:])) == (1, {2})
+
+
+def test_a_figure_is_passed_over_when_the_player_leaves():
+    frames = scene(5, living(1, 0, -1), figure(2, 1.0), living(3, -1, 1))
+    frames += [Frame(frame.time + 5, frame.bodies[1:]) for frame in frames]
+    assert set(controllers(frames)) == {1, None, 3}
+
+
+@pytest.mark.parametrize("speaker", [living(1, 0), figure(1, 0, 2.5)], ids=["swaying", "frozen"])
+def test_whoever_stands_still_for_a_minute_keeps_control_against_a_passer_by(speaker):
+    passer_by = living(2, -2, -0.8, comes_s=60, walks_m_per_s=0.5)
+    assert set(controllers(scene(68, speaker, passer_by))) == {1}
+
+
+def test_whoever_only_sways_keeps_control_for_two_minutes_against_a_newcomer_who_stays():
+    ids = controllers(scene(125, living(1, 0), living(2, 1, -0.8, comes_s=30, seed=1)))
+    assert (set(ids[: 30 * 119]), ids[-1]) == ({1}, 2)
+
+
+RENUMBERINGS = {
+    "they change places": lambda n, bodies: bodies[:: 1 if n // 10 % 2 else -1],
+    "on every frame": lambda n, bodies: bodies[n % 3 :] + bodies[: n % 3],
+    "the first is hidden at times": lambda n, bodies: bodies[20 < n < 40 :],
+    "newcomers come first": lambda n, bodies: bodies[: 1 + n // 20][::-1],
+}
+
+
+@pytest.mark.parametrize("apart_m", [0.45, 1.1])
+@pytest.mark.parametrize("renumbering", RENUMBERINGS)
+def test_an_id_and_a_number_stay_with_their_body_when_the_source_renumbers(renumbering, apart_m):
+    tracker, seen = PersonTracker(people=3), set()
+    for n, frame in enumerate(scene(2, *(living(0, k * apart_m, seed=k) for k in range(3)))):
+        listed = RENUMBERINGS[renumbering](n, frame.bodies)
+        given = tuple(Body(body.points, slot) for slot, body in enumerate(listed))
+        tracker.follow(Frame(frame.time, given))
+        for seat in (seat for seat in tracker.seats if seat.body):
+            seen.add((seat.number, seat.body.id, round(seat.body.points[0, 0] / apart_m)))
+            assert seat.body in tracker.frame.bodies and tracker.as_given(seat.body) in given
+    assert len(seen) == len({id for _, id, _ in seen}) == 3
+
+
+def test_an_id_that_leaps_alone_keeps_control_as_a_new_person():
+    moments = (0, USER), (0.03, person(1, x=1.2)), (0.06, person(1, x=1.2))
+    first, second, third = in_control(PersonTracker(), *moments)
+    assert first != second == third is not None
+
+
+def test_a_body_in_other_units_than_metres_never_leaps():
+    moments = ((n / 30, Body(1000 * person(x=n / 100).points, 1)) for n in range(5))
+    assert in_control(PersonTracker(), *moments) == [1] * 5
