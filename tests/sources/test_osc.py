@@ -124,8 +124,8 @@ def test_a_shape_of_low_confidence_counts_only_once_it_lasts():
     assert seen == unknown * 3 + [HandState.OPEN] + unknown * 4 + [HandState.CLOSED] * 2
 
 
-def fingers_of(side, points):
-    return f"/bodies/1/fingers/{side}", (points + np.array([0.1, 0.2, 2])).ravel().tolist()
+def fingers_of(side, points, body_id=1):
+    return f"/bodies/{body_id}/fingers/{side}", (points + np.array([0.1, 0.2, 2])).ravel().tolist()
 
 
 def test_a_hand_alone_is_a_person_whose_frames_wait_for_nothing(source, send):
@@ -151,6 +151,29 @@ def test_fingers_join_their_body_and_stay_declared_while_out_of_view():
     first, second = (frame.bodies[0] for part in sent if (frame := assembler.push(part, 0)))
     assert first.rig == second.rig == BODY_WITH_FINGERS
     assert (first.hands[0], second.hands[0]) == (HandState.CLOSED, HandState.NOT_TRACKED)
+
+
+@pytest.mark.parametrize("n_people", [1, 2, 3])
+@pytest.mark.parametrize("by_person", [True, False], ids=["a person at a time", "a kind at a time"])
+@pytest.mark.parametrize("order", ["joints hands fingers", "joints fingers hands"])
+def test_each_frame_comes_once_and_whole_in_any_order_of_messages(order, by_person, n_people):
+    assembler, frames, kinds = FrameAssembler(), [], order.split()
+
+    def place(message):
+        _, _, body_id, kind, _ = message[0].split("/")
+        return (body_id, kinds.index(kind)) if by_person else (kinds.index(kind), body_id)
+
+    for index in range(30):
+        sent = []
+        for body_id in range(n_people):
+            sent += body_messages(person(body_id, x=body_id + index / 100))
+            sides = ["Left"] if 10 <= index < 20 else ["Left", "Right"]
+            sent += [fingers_of(side, hand(), body_id) for side in sides]
+        frames += filter(None, [assembler.push(m, index / 30) for m in sorted(sent, key=place)])
+    assert len(frames) in (29, 30) and frames[-1].time == 29 / 30
+    for frame in frames[2:]:
+        assert [body.rig for body in frame.bodies] == [BODY_WITH_FINGERS] * n_people
+    assert not any(np.isnan(body.fingers).any() for body in frames[-1].bodies)
 
 
 def test_endless_new_bodies_are_refused():

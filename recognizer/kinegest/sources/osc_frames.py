@@ -22,6 +22,7 @@ _BODY_ADDRESS = re.compile(r"/bodies/([0-9]{1,20})/(joints|hands|fingers)/(\w+)"
 _JOINTS = {joint.name.title().replace("_", ""): joint for joint in Joint}
 _HAND_STATES = {state.name.title().replace("_", ""): state for state in HandState}
 _SIDES = ("Left", "Right")
+_RIGHT_STATE = "hands/Right"
 
 
 def _no_points() -> Floats:
@@ -30,7 +31,11 @@ def _no_points() -> Floats:
 
 @dataclass
 class _Draft:
-    """A body whose messages are still arriving."""
+    """A body whose messages are still arriving.
+
+    `endings` lists, in their order, those of its messages with which a sender may end a body: the
+    right hand's state, and each hand's fingers.
+    """
 
     time: float
     points: Floats = field(default_factory=_no_points)
@@ -38,6 +43,7 @@ class _Draft:
     inferred: set[Joint] = field(default_factory=set)
     hands: list[HandState] = field(default_factory=lambda: [HandState.UNKNOWN] * 2)
     fingers: dict[int, Floats] = field(default_factory=dict)
+    endings: list[str] = field(default_factory=list)
     complete: bool = False
 
     def body(self, body_id: int, has_fingers: bool) -> Body:
@@ -51,7 +57,11 @@ class _Draft:
 
 
 class FrameAssembler:
-    """A frame's time is that of its arrival."""
+    """A frame's time is that of its arrival.
+
+    A body is complete with the message that ended it in the last frame, so that a sender may
+    choose its own order. A message that comes a second time always begins a new frame.
+    """
 
     def __init__(self) -> None:
         self._drafts: dict[int, _Draft] = {}
@@ -69,7 +79,7 @@ class FrameAssembler:
             raise BadPacket(f"{address[:60]!r} is neither {INPUTS_ADDRESS} nor KinectV2-OSC")
         body_id = int(parts[1])
         # A hand alone is a whole frame, so one that is held quite still is no stray copy.
-        draft = self._drafts.get(body_id)
+        draft = self._drafts.get(body_id) or self._last_frame.get(body_id)
         if message == self._previous and (parts[2] != "fingers" or (draft and draft.received)):
             return None
         pushes = {
@@ -118,10 +128,13 @@ class FrameAssembler:
             raise BadPacket("a hand needs Left or Right, then a state such as Open")
         draft = self._drafts.get(body_id)
         if draft is None:
+            if side == "Right":
+                self._expect_if_late(body_id, _RIGHT_STATE)
             return None
         index, state = _SIDES.index(side), _HAND_STATES[str(arguments[0])]
         draft.hands[index] = self._trust.state(body_id, index, state, arguments[1:] != ["Low"])
-        draft.complete |= side == "Right"
+        if side == "Right":
+            self._note_ending(body_id, _RIGHT_STATE)
         return self._flush_if_complete(now)
 
     def _push_fingers(
@@ -133,17 +146,30 @@ class FrameAssembler:
                 f"fingers need Left or Right, then {n_numbers} numbers: x, y and z of each point"
             )
         self._hear(body_id, now)
-        index, draft = _SIDES.index(side), self._drafts.get(body_id)
-        frame = self.flush() if draft and (draft.complete or index in draft.fingers) else None
+        index, ending, draft = _SIDES.index(side), f"fingers/{side}", self._drafts.get(body_id)
+        if draft is None and self._expect_if_late(body_id, ending):
+            return None
+        frame = self.flush() if draft and index in draft.fingers else None
         self._has_fingers = True
         draft = self._drafts.setdefault(body_id, _Draft(now))
         draft.fingers[index] = np.reshape(np.array(arguments, dtype=np.float64), (-1, 3))
-        # Hands alone send no state, so their frame ends with the hands that the last one had.
-        last = self._last_frame.get(body_id)
-        if last and not (last.received or draft.received):
-            draft.complete = draft.fingers.keys() >= last.fingers.keys()
+        self._note_ending(body_id, ending)
         # Where that ends two frames at once the older is dropped, or all later ones would be late.
         return self._flush_if_complete(now) or frame
+
+    def _note_ending(self, body_id: int, ending: str) -> None:
+        draft, last = self._drafts[body_id], self._last_frame.get(body_id)
+        if ending not in draft.endings:
+            draft.endings.append(ending)
+        draft.complete |= ending == (last.endings[-1] if last and last.endings else _RIGHT_STATE)
+
+    def _expect_if_late(self, body_id: int, ending: str) -> bool:
+        """Whether a message belongs to a frame that has gone out. The next then waits for it."""
+        last = self._last_frame.get(body_id)
+        if last is None or not last.received or ending in last.endings:
+            return False
+        last.endings.append(ending)
+        return True
 
     def _flush_if_complete(self, now: float) -> Frame | None:
         self._forget_those_gone(now)
