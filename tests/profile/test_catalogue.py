@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from kinegest.control.bindings.binding import Binding
 from kinegest.control.bindings.file import BindingsFile
 from kinegest.errors import FileError, KinegestError
 from kinegest.profile import (
@@ -24,6 +25,9 @@ from kinegest.storage.archive import read_archive, write_archive
 
 @pytest.fixture
 def exported(profile, tmp_path):
+    """Of a profile with no comments, which an export would leave out."""
+    text = profile.bindings_path.read_text(encoding="utf-8")
+    profile.bindings_path.write_text(text.replace("# my slides\n", ""), encoding="utf-8")
     export_profile(profile, tmp_path / "mine.kgp")
     return tmp_path / "mine.kgp"
 
@@ -100,6 +104,9 @@ def test_an_export_leaves_out_secrets_says_so_and_shows_what_it_includes(profile
     "text",
     [
         '# http = "https://home.example/SECRET"',
+        "# api key: SECRET",
+        '[[binding]]\ngesture = "push"\ntext = "#1"  # text = "SECRET"',
+        '[[binding]]\ngesture = "push"\nrun = [\n"a", # SECRET\n]',
         '[[binding]]\ngesture = "push"\nhttp = "https://me:SECRET@home.example"',
         'binding = [{gesture = "push", http = "http://a.example", headers = ["X-Key: SECRET"]}]',
         SECRETIVE + "[[",
@@ -109,6 +116,15 @@ def test_no_way_of_writing_a_secret_gets_it_exported(profile, tmp_path, text):
     profile.bindings_path.write_text(text, encoding="utf-8")
     assert export_profile(profile, tmp_path / "mine.kgp").startswith("Left out:")
     assert not any(b"SECRET" in member for member in read_archive(tmp_path / "mine.kgp").values())
+
+
+def test_an_export_lists_keys_that_may_spell_something(profile, tmp_path):
+    keys = ["ctrl+shift+s", "h u n t e r 2 enter", "p+i+n"]
+    tables = (Binding.of_table({"gesture": "push", "keys": each}) for each in keys)
+    profile.bindings_path.unlink(missing_ok=True)
+    BindingsFile(profile.bindings_path).add(tables)
+    _, *listed = export_profile(profile, tmp_path / "mine.kgp").splitlines()
+    assert listed == [f"• push: presses {each!r}" for each in keys[1:]]
 
 
 def test_an_archive_cannot_carry_trust_in(profile, exported):

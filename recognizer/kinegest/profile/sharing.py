@@ -1,6 +1,5 @@
 """Bindings as they may be given away: without what lets someone into the user's services."""
 
-import re
 import subprocess
 import tomllib
 from typing import Any, NamedTuple
@@ -8,10 +7,9 @@ from urllib.parse import urlsplit
 
 import tomlkit
 
-from kinegest.control.bindings.file import BindingsFile
+from kinegest.control.actions.chords import MODIFIERS, parse_keys
+from kinegest.control.bindings.file import HEADING, BindingsFile
 from kinegest.errors import FileError
-
-_TELLING_COMMENT = re.compile(r"#.*(://|header|authori[sz]ation|bearer|token|passw)", re.IGNORECASE)
 
 
 class Shared(NamedTuple):
@@ -41,11 +39,16 @@ def without_secrets(file: BindingsFile) -> Shared:
                 "The binding is switched off in the copy."
             )
         included += [f"{subject}: {line}" for line in _own_words(table)]
-    if left_out or _TELLING_COMMENT.search(text):
-        # A line that was commented out may hold an earlier secret.
-        left_out += ["The comments in the bindings file."] * ("#" in text)
-        text = tomlkit.dumps(document)
-    return Shared(text, left_out, included)
+    # Written afresh from the settings, since a comment may hold a key or an earlier setting.
+    exported = tomlkit.dumps(document)
+    if _has_own_comments(text, exported):
+        left_out.append("The comments in the bindings file.")
+    return Shared(exported, left_out, included)
+
+
+def _has_own_comments(text: str, settings: str) -> bool:
+    """A # that is not part of a setting starts a comment."""
+    return text.replace(HEADING, "").count("#") > settings.count("#")
 
 
 def _strip_request(table: dict[str, Any]) -> list[str]:
@@ -64,8 +67,15 @@ def _strip_request(table: dict[str, Any]) -> list[str]:
 def _own_words(table: dict[str, Any]) -> list[str]:
     """Whatever the user wrote freely, which only they can tell from a secret."""
     lines = [f"runs {subprocess.list2cmdline(_listed(table['run']))}"] if "run" in table else []
+    if "keys" in table and _may_spell(table["keys"]):
+        lines.append(f"presses {table['keys']!r}")
     verbs = {"text": "types", "body": "sends the body", "arguments": "sends by OSC"}
     return lines + [f"{verb} {table[name]!r}" for name, verb in verbs.items() if table.get(name)]
+
+
+def _may_spell(keys: str) -> bool:
+    """Several keys, in a sequence or in one chord, can type a password."""
+    return sum(key not in MODIFIERS for chord in parse_keys(keys) for key in chord) > 1
 
 
 def _listed(value: Any) -> list[str]:

@@ -21,7 +21,8 @@ from kinegest.limits import MAX_BINDINGS_BYTES
 from kinegest.settings import values_of
 from kinegest.storage.files import read_bytes, write_atomically
 
-_NEW_FILE = f"# What each gesture does. Comments that you add are kept.\nversion = {VERSION}\n\n"
+HEADING = "# What each gesture does. Comments that you add are kept."
+_NEW_FILE = f"{HEADING}\nversion = {VERSION}\n\n"
 
 
 class BindingsFile:
