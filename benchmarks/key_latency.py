@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from kinegest.control.bindings.binding import Binding, Bindings
-from kinegest.control.bindings.dispatcher import Dispatcher, prepare_actions
+from kinegest.control.bindings.dispatcher import Dispatcher
+from kinegest.control.bindings.firing import prepare_actions
 from kinegest.events import Detection
 from kinegest.recognition.engine import Step
 from kinegest.skeleton import Frame

@@ -42,7 +42,7 @@ def teach(folder, takes, port):
             profile.add_takes(name, group)
         profile.add_takes("dial", takes["push"][:1], GestureSettings(dial=True))
         tables = [{"value": v, "osc": f"127.0.0.1:{port}/{{player}}/{v}"} for v in VALUES]
-        tables.append({"value": "hand", "pointer": "all screens"})
+        tables.append({"value": "pointer.x", "osc": f"127.0.0.1:{port}/pointer"})
         profile.bindings_path.write_text(tomlkit.dumps({"follow": tables}), encoding="utf-8")
 
 
@@ -53,7 +53,6 @@ def frame_ms(folder, frames, armed):
     session.poll()
     session.stream.tracker.people = 6
     dispatcher = session.switchboard.dispatcher
-    dispatcher.spare_mouse = True
     session.switchboard.set_armed(armed)
     rows = []
     for frame in frames:

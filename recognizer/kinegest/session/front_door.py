@@ -47,7 +47,9 @@ class View(NamedTuple):
     step : Step or None
         The latest, to which `confidences` and `readings` belong.
     readings : dict
-        The values that are being sent. With `spare_mouse`, those for the mouse are only measured.
+        The values that are being sent or, in a rehearsal, that would be.
+    pointer_hint : str
+        Why a raised hand does not take the pointer, if one does not.
     failure : Exception or None
         Why the source has stopped for good, if it has.
     """
@@ -55,7 +57,7 @@ class View(NamedTuple):
     step: Step | None
     confidences: Mapping[str, float]
     readings: Mapping[Route, Reading]
-    spare_mouse: bool
+    pointer_hint: str
     someone_in_view: bool
     running: bool
     n_frames: int

@@ -67,7 +67,7 @@ class Session:
         self.add_listener = self.stream.add_listener
         self.remove_listener = self.stream.remove_listener
         self.set_armed, self.pause = self.switchboard.set_armed, self.switchboard.pause
-        self.suspended = self.switchboard.suspended
+        self.rehearse, self.suspended = self.switchboard.rehearse, self.switchboard.suspended
         self.test = self.switchboard.dispatcher.test
         self._on_report = on_report
         self._new_names: dict[str, str] = {}
@@ -164,7 +164,7 @@ class Session:
         self._follow_gestures()
         self._report_missing_joints()
         self.switchboard.dispatcher.begin_source(
-            armed or source.live, spare_mouse=getattr(source, "is_demo", False)
+            armed or source.live, is_demo=getattr(source, "is_demo", False)
         )
         self.reports.tell(Change.SOURCE)
         self._ask_for_fingers()

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from kinegest.control.bindings.arming import ArmState
+from kinegest.control.bindings.arming import ANSWERING, ArmState
 from kinegest.control.bindings.dispatcher import Dispatcher, Release
 from kinegest.control.following.gauge import Seen
 from kinegest.errors import KinegestError, SourceError
@@ -83,7 +83,7 @@ class Stream:
             self.latest,
             self.confidences,
             self._dispatcher.readings,
-            self._dispatcher.spare_mouse,
+            self._dispatcher.pointer_hint,
             bool(self._in_view) and not self._has_ended,
             self.running,
             self.n_frames,
@@ -226,8 +226,8 @@ class Stream:
             self._reports.post(self._sighting(refusal, ArmState.ARMED))
         for detection, state in zip(step.detections, states, strict=True):
             # A gesture that wakes or arms has had its effect.
-            if self._dispatcher.state_of(detection.person) is ArmState.ARMED:
-                state = ArmState.ARMED
+            if (now := self._dispatcher.state_of(detection.person)) in ANSWERING:
+                state = now
             bare = Sighting(detection, Take.of_bodies(()), state)
             self._reports.post(bare if is_behind else self._sighting(detection, state))
 

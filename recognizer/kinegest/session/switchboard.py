@@ -12,8 +12,9 @@ from kinegest.control.actions.leftovers import release_leftovers
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.binding import Binding, Bindings
 from kinegest.control.bindings.disarm_key import DEFAULT_CHORD, DisarmKey
-from kinegest.control.bindings.dispatcher import Dispatcher, prepare_actions
+from kinegest.control.bindings.dispatcher import Dispatcher
 from kinegest.control.bindings.file import BindingsFile
+from kinegest.control.bindings.firing import prepare_actions
 from kinegest.control.bindings.outcome import Outcome
 from kinegest.control.following.follow import Follow
 from kinegest.errors import FileError, KinegestError
@@ -126,6 +127,10 @@ class Switchboard:
 
     def pause(self, reason: object, paused: bool) -> None:
         self.dispatcher.pause(reason, paused)
+
+    def rehearse(self, reason: object, rehearsing: bool) -> None:
+        """Report what each gesture would do, and send nothing but the hand mouse."""
+        self.dispatcher.rehearse(reason, rehearsing)
 
     @contextmanager
     def suspended(self) -> Iterator[None]:

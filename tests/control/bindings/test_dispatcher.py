@@ -71,6 +71,30 @@ def test_nothing_fires_while_disarmed_or_teaching(rig):
     assert rig.states == [ArmState.ARMED, ArmState.PAUSED, ArmState.ARMED, ArmState.DISARMED]
 
 
+@pytest.mark.parametrize("armed", [True, False])
+def test_the_demo_tells_what_would_be_done_and_does_none_of_it(rig, armed):
+    rig.use(rig.sending("up", repeat_s=1), {"gesture": "up", "control": "disarm"})
+    rig.dispatcher.begin_source(False, is_demo=True)
+    rig.dispatcher.set_armed(armed)
+    rig.step(0, "up", held="up")
+    rig.step(1, held="up")
+    assert (rig.sent(), rig.dispatcher.armed) == ([], armed)
+    assert [each.result for each in rig.outcomes.so_far()] == [Result.REHEARSED] * 3
+    rig.dispatcher.begin_source(False)
+    rig.dispatcher.set_armed(True)
+    rig.step(2, "up")
+    assert rig.sent() == ["up"]
+
+
+def test_a_pose_that_was_rehearsed_does_not_go_on_in_earnest(rig):
+    rig.use(rig.sending("up", repeat_s=1))
+    rig.dispatcher.rehearse("practice", True)
+    rig.step(0, "up", held="up")
+    rig.dispatcher.rehearse("practice", False)
+    rig.step(1, held="up")
+    assert (rig.sent(), rig.dispatcher.state) == ([], ArmState.ARMED)
+
+
 def test_a_cooldown_goes_by_stream_time_and_ends_with_a_jump_back(rig):
     rig.use(rig.sending("push", cooldown_s=2))
     for time in (10, 11, 12, 13.9, 1):

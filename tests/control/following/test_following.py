@@ -202,11 +202,12 @@ def follows_the_hand(rig, puppet, x):
     return abs(shared_mouse().position[0] - pixel_of(Aim(x, 0.5), find_screens())[0]) < 30
 
 
-def test_a_pause_stops_the_values_but_not_the_pointer(following, box, osc):
+@pytest.mark.parametrize("how", ["pause", "rehearse"])
+def test_the_values_but_not_the_pointer_stop_for(how, following, box, osc):
     held = {"value": "hand_right.y", "hold": "w", "part": [0.1, 0.2]}
     rig = following(MOUSE, held, {"value": "room.x", "osc": f"127.0.0.1:{osc.port}/x"})
     rig.play(puppet := clicking())
-    rig.board.pause("dialog", True)
+    getattr(rig.board, how)("dialog", True)
     assert osc.everything() and not box.any_key_down()
     assert follows_the_hand(rig, puppet, 0.8)
     assert not (osc.everything() or box.any_key_down())
@@ -332,13 +333,16 @@ def test_the_real_mouse_wins(following, box, monkeypatch):
     assert shared_mouse().position[0] > 500 and box.everything() == []
 
 
-def test_the_demo_never_touches_the_mouse(following, box):
-    rig = following(MOUSE)
+def test_the_demo_shows_its_values_and_sends_none(following, box, osc):
+    held = {"value": "hand_right.y", "hold": "w", "part": [0.1, 0.2]}
+    rig = following(MOUSE, held, {"value": "room.x", "osc": f"127.0.0.1:{osc.port}/x"})
     rig.session.use_source(open_source("demo"), armed=True)
     shared_mouse().position = (30, 40)
     rig.play(grabbing())
-    assert [aim.pressed for aim in rig.dispatcher.readings.values()] == [True]
+    aim, *values = rig.dispatcher.readings.values()
+    assert aim.pressed and len(values) == 2
     assert (shared_mouse().position, box.everything()) == ((30, 40), [])
+    assert not (osc.everything() or box.any_key_down())
 
 
 def test_a_failing_output_is_reported_once_and_spares_the_others(following, osc, monkeypatch):

@@ -254,7 +254,8 @@ class BindingsPage(QWidget):
         control = self._workspace.control
         self.state.setText(EXPLANATIONS[control.state])
         self.state.set_role("good" if control.state is ArmState.ARMED else "muted")
-        self.arm.setVisible(bool(self.rows) and not control.armed)
+        is_off = control.state in (ArmState.DISARMED, ArmState.RESTING)
+        self.arm.setVisible(bool(self.rows) and is_off)
 
     def _show_readings(self, readings: dict[Follow, Reading]) -> None:
         for row in self.rows:

@@ -19,8 +19,7 @@ from kinegest_app.gui.workspace import Workspace
 
 PICTURE_PX = 48
 SIGNS = {ANY_GESTURE: "all", "comes": "in", "leaves": "out"}
-MARKS = {Result.DONE: "✓", Result.FAILED: "✕", Result.SKIPPED: "–"}
-ROLES = {Result.DONE: "good", Result.FAILED: "danger", Result.SKIPPED: "muted"}
+MARKS = {Result.DONE: "✓", Result.FAILED: "✕", Result.SKIPPED: "–", Result.REHEARSED: "○"}
 
 
 class EntryRow(Card, Generic[Entry]):
@@ -57,7 +56,7 @@ class EntryRow(Card, Generic[Entry]):
             text = f"There is no player {player}. Raise “People at once” in the source menu."
         if not text and outcome is not None and outcome.result is not Result.DONE:
             text = f"{MARKS[outcome.result]} {outcome.result.title()}. {outcome.reason}"
-            role = ROLES[outcome.result]
+            role = "danger" if outcome.result is Result.FAILED else "muted"
         self.status.setText(text)
         self.status.set_role(role)
         self.status.setVisible(bool(text))

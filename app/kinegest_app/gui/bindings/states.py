@@ -9,6 +9,7 @@ CAPTIONS = {
     ArmState.RESTING: "Disarmed",
     ArmState.PAUSED: "Paused",
     ArmState.WAITING: "Asleep",
+    ArmState.REHEARSING: "Rehearsal",
     ArmState.ARMED: "Armed",
 }
 EXPLANATIONS = {
@@ -17,6 +18,7 @@ EXPLANATIONS = {
     ArmState.RESTING: "Disarmed by a gesture: only a gesture that arms does anything.",
     ArmState.PAUSED: "Paused: nothing fires while you teach or edit.",
     ArmState.WAITING: "Asleep: make the wake gesture first.",
+    ArmState.REHEARSING: "Rehearsal: it shows what gestures would do, and sends nothing.",
     ArmState.ARMED: "Armed: gestures fire. Keys go to the application in front.",
 }
 
@@ -24,4 +26,6 @@ EXPLANATIONS = {
 def state_colour(state: ArmState) -> str:
     if state is ArmState.ARMED:
         return colours().good
+    if state is ArmState.REHEARSING:
+        return colours().accent
     return colours().warning if state in (ArmState.PAUSED, ArmState.WAITING) else colours().muted

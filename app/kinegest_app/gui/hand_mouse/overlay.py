@@ -22,8 +22,7 @@ LINGER_S = 5.0
 
 def pointing(session: Watched) -> tuple[MousePointer, Aim] | None:
     """The output by which a hand moves the desktop's pointer now, and its aim."""
-    view = session.view
-    for route, reading in () if view.spare_mouse else view.readings.items():
+    for route, reading in session.view.readings.items() if session.control.pointer_on else ():
         if isinstance(route.follow.action, MousePointer) and isinstance(reading, Aim):
             return route.follow.action, reading
     return None

@@ -4,7 +4,8 @@ import math
 from collections.abc import Container
 from enum import StrEnum
 
-from kinegest.control.bindings.binding import Wake
+from kinegest.control.bindings.binding import Bindings, Wake
+from kinegest.control.following.follow import Follow
 from kinegest.events import Detection
 from kinegest.gesture import is_same_name
 
@@ -18,7 +19,12 @@ class ArmState(StrEnum):
     RESTING = "Disarmed by gesture"
     PAUSED = "Paused"
     WAITING = "Waiting for the wake gesture"
+    REHEARSING = "Rehearsing: nothing is sent"
     ARMED = "Armed"
+
+
+ANSWERING = ArmState.ARMED, ArmState.REHEARSING
+"""The states in which every binding and value is answered, in earnest or not."""
 
 
 class Arming:
@@ -29,10 +35,8 @@ class Arming:
 
     Attributes
     ----------
-    resting : bool
-        Disarmed by a gesture. `can_be_roused` tells whether another is bound that arms.
-    pauses : set
-        The reasons to pause, such as a lesson or a dialog.
+    pauses, rehearsals : set
+        The reasons to pause, such as a lesson or a dialog, and the reasons to rehearse.
     standing_by : bool
         Another Kinegest acts on the same bindings.
     clicked_at : float
@@ -40,73 +44,114 @@ class Arming:
     """
 
     def __init__(self) -> None:
-        self.switched_on = self.resting = self.can_be_roused = self.standing_by = False
+        self.switched_on = self.disarmed_by_gesture = self.standing_by = False
         self.pauses: set[object] = set()
-        self.wake: Wake | None = None
+        self.rehearsals: set[object] = set()
         self.time, self.clicked_at = 0.0, -math.inf
-        self._off_by_user = self._off_by_hand = False
+        self._is_demo = self._disarmed_by_user = self._disarmed_by_hand = False
+        self._a_gesture_arms = False
+        self._source_is_trusted = True
+        self._wake: Wake | None = None
         self._woken_at: dict[int | None, float] = {}
+        self._live_follows: tuple[Follow, ...] = ()
+        self._pointers: tuple[Follow, ...] = ()
+        self._deleted_pointers: tuple[Follow, ...] = ()
 
     @property
     def state(self) -> ArmState:
+        if self.is_rehearsing:
+            return ArmState.PAUSED if self.pauses else ArmState.REHEARSING
         if not self.switched_on:
             return ArmState.DISARMED
         if self.standing_by:
             return ArmState.STANDING_BY
         if self.pauses:
             return ArmState.PAUSED
-        if self.resting:
+        if self.disarmed_by_gesture:
             return ArmState.RESTING
-        return ArmState.WAITING if self.wake and not self._woken_at else ArmState.ARMED
+        return ArmState.WAITING if self._wake and not self._woken_at else ArmState.ARMED
+
+    @property
+    def is_rehearsing(self) -> bool:
+        return self._is_demo or bool(self.rehearsals)
 
     @property
     def wants_to_act(self) -> bool:
-        return self.switched_on or self._off_by_hand
+        # After the hand has disarmed, a sensor keeps the pointer, but a new replay must not get it.
+        keeps_pointer = self._disarmed_by_hand and self._source_is_trusted
+        return (self.switched_on or keeps_pointer) and not self._is_demo
 
     @property
     def pointer_on(self) -> bool:
-        return self.wants_to_act and not (self.standing_by or (self.resting and self.can_be_roused))
+        if self.standing_by or (self.disarmed_by_gesture and self._a_gesture_arms):
+            return False
+        return self.wants_to_act and bool(self._pointers or self._deleted_pointers)
 
     @property
-    def is_hands_doing(self) -> bool:
-        """Whether the hand mouse has only just clicked."""
-        return 0 <= self.time - self.clicked_at <= HAND_CLICK_S
+    def is_off_by_hand(self) -> bool:
+        """The hand has disarmed, or deleted its pointer, and keeps it only to undo that."""
+        return self.pointer_on and (bool(self._deleted_pointers) or not self.switched_on)
+
+    @property
+    def follows(self) -> tuple[Follow, ...]:
+        """The values to measure."""
+        return *self._live_follows, *self._deleted_pointers
 
     def is_awake(self, person: int | None) -> bool:
-        return self.wake is None or person in self._woken_at
+        return self._wake is None or person in self._woken_at
 
     def state_of(self, person: int | None) -> ArmState:
         state = self.state
-        return ArmState.WAITING if state is ArmState.ARMED and not self.is_awake(person) else state
+        return ArmState.WAITING if state in ANSWERING and not self.is_awake(person) else state
+
+    def use(self, bindings: Bindings) -> None:
+        """If the hand mouse has deleted its own binding, keep the pointer, so that it can undo."""
+        follows = bindings.live_follows
+        pointers = tuple(each for each in follows if each.is_pointer)
+        if pointers or not self.pointer_on:
+            self._deleted_pointers = ()
+        elif self._has_just_clicked and self._pointers:
+            self._deleted_pointers = self._pointers
+        self._live_follows, self._pointers, self._wake = follows, pointers, bindings.wake
+        self._a_gesture_arms = any(each.arms and each.rules.enabled for each in bindings)
 
     def switch(self, on: bool, *, by_key: bool = False) -> None:
         """The user's own choice. Whoever makes it with the hand mouse keeps the pointer."""
-        by_hand = not by_key and self.is_hands_doing
-        self._off_by_user, self._off_by_hand = not on, not on and by_hand and self.pointer_on
-        self.switched_on, self.resting = on, False
+        by_hand = not by_key and self._has_just_clicked
+        self._disarmed_by_user = not on
+        self._source_is_trusted |= on
+        self._disarmed_by_hand = not on and by_hand and self.pointer_on
+        self._move_switch(on)
         if not by_hand:
             self._woken_at, self.clicked_at = {}, -math.inf
 
-    def begin_source(self, armed: bool) -> None:
+    def begin_source(self, armed: bool, is_demo: bool) -> None:
         """A new source does not undo the user's disarming."""
-        self.switched_on, self.resting = armed and not self._off_by_user, False
-        self._off_by_hand &= armed
+        self._is_demo, self._source_is_trusted = is_demo, armed
+        self._move_switch(armed and not self._disarmed_by_user)
         self._woken_at, self.clicked_at = {}, -math.inf
 
     def advance(self, time: float, present: Container[int | None]) -> None:
         """People fall asleep once their wake gesture is too long ago, or they have left."""
         self.time = time
-        if self.wake and self._woken_at:
+        if self._wake and self._woken_at:
             self._woken_at = {
                 person: woken_at
                 for person, woken_at in self._woken_at.items()
-                if person in present and 0 <= time - woken_at <= self.wake.duration_s
+                if person in present and 0 <= time - woken_at <= self._wake.duration_s
             }
 
-    def see(self, detection: Detection, has_pointer: bool) -> None:
+    def see(self, detection: Detection) -> None:
         """The wake gesture is heard while it has anything to wake."""
-        listening = self.state in (ArmState.WAITING, ArmState.ARMED) or (
-            has_pointer and self.pointer_on
-        )
-        if listening and self.wake and is_same_name(detection.label, self.wake.gesture):
+        is_heard = self.pointer_on or self.state in (ArmState.WAITING, *ANSWERING)
+        if is_heard and self._wake and is_same_name(detection.label, self._wake.gesture):
             self._woken_at[detection.person] = detection.time
+
+    @property
+    def _has_just_clicked(self) -> bool:
+        return 0 <= self.time - self.clicked_at <= HAND_CLICK_S
+
+    def _move_switch(self, on: bool) -> None:
+        self.switched_on, self.disarmed_by_gesture = on, False
+        if not self.wants_to_act:
+            self._deleted_pointers = ()

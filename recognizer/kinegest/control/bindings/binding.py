@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta
 
 from kinegest.control.actions.base import Action
+from kinegest.control.actions.control import Control
 from kinegest.control.actions.registry import ACTIONS
 from kinegest.control.entry import TableEntry
 from kinegest.control.following.follow import Follow, HandCondition
@@ -105,6 +106,10 @@ class Binding(TableEntry[Rules, Action]):
     @property
     def subject(self) -> str:
         return self.rules.when or self.gesture
+
+    @property
+    def arms(self) -> bool:
+        return isinstance(self.action, Control) and self.action.control != "disarm"
 
     @property
     def conditions(self) -> str:

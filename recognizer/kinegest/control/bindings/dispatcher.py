@@ -1,4 +1,4 @@
-"""Turns detections into actions, where the arming and each binding's rules let them."""
+"""Passes each step's gestures and values on, as far as the state of arming allows."""
 
 from __future__ import annotations
 
@@ -7,39 +7,28 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from enum import Enum, auto
-from functools import partial
 from typing import TYPE_CHECKING
 
-from kinegest.control.actions.base import INPUT_LANE, ActionError, Trigger
 from kinegest.control.actions.control import Control, OwnAction, SwitchProfile
-from kinegest.control.actions.desktop.front_window import front_window_names, is_in_front
-from kinegest.control.actions.details import details_of
-from kinegest.control.actions.keyboard import OwnWindowInFront, keyboard
 from kinegest.control.actions.mouse import Click
-from kinegest.control.actions.worker import WIND_UP_S, Job, Worker
-from kinegest.control.bindings.arming import Arming, ArmState
+from kinegest.control.actions.worker import WIND_UP_S
+from kinegest.control.bindings.arming import ANSWERING, Arming, ArmState
 from kinegest.control.bindings.binding import Binding, Bindings
-from kinegest.control.bindings.hands import unmet_hand
-from kinegest.control.bindings.outcome import Outcome, Result
+from kinegest.control.bindings.firing import Firing
+from kinegest.control.bindings.outcome import Outcome, Result, result_of
 from kinegest.control.following.clicker import clicker
+from kinegest.control.following.feed import ValueFeed
 from kinegest.control.following.follow import Follow, Reading, Route
-from kinegest.control.following.gauge import Gauge, Seen
-from kinegest.control.following.sender import Sender
-from kinegest.errors import KinegestError
+from kinegest.control.following.gauge import Seen
 from kinegest.events import Detection, Refusal
 from kinegest.history import History, Moment
-from kinegest.values.aim import Aim
 
 if TYPE_CHECKING:
     from kinegest.recognition.engine import Step
     from kinegest.recognition.model import Model
 
 log = logging.getLogger(__name__)
-
-_Turn = tuple[Binding, int | None]
-"""A binding, and the person whose cooldown or repeat it is."""
 
 
 def _ignore(_: object) -> None:
@@ -62,17 +51,15 @@ class Release(Enum):
 class Dispatcher:
     """Starts disarmed. Any thread may call it, and any thread may call back.
 
-    Cooldowns, repeats and the wake gesture are each person's own. They go by the stream's clock,
-    so a replay fires the same actions at any speed.
-    `on_switch_profile` may raise `KinegestError` to fail its binding. `claim` is told whether this
-    one wants to act, and answers False if another process does so instead.
+    `Arming` holds the state, `Firing` performs bindings, and `ValueFeed` sends values. This keeps
+    the three in step, under one lock.
 
-    Attributes
+    Parameters
     ----------
-    readings : dict
-        The values of the latest frame; those of the pointer alone, unless armed.
-    spare_mouse : bool
-        Measure the values that would move or scroll the mouse, but do not send them.
+    on_switch_profile : callable
+        It may raise `KinegestError` to fail its binding.
+    claim : callable
+        Is told whether this one wants to act, and answers False if another process does so instead.
     """
 
     def __init__(
@@ -88,19 +75,11 @@ class Dispatcher:
         self._on_state = on_state
         self._on_switch_profile = on_switch_profile
         self._lock = threading.RLock()
-        self._worker = Worker()
-        self._arming = Arming()
         self._histories: defaultdict[int, History] = defaultdict(History)
         self._bindings = Bindings()
-        self._cools_at: dict[_Turn, float] = {}
-        self._repeats: dict[_Turn, Detection] = {}
-        self._pointers: tuple[Follow, ...] = ()
-        self._is_lifeline = False
-        """The pointer's table is gone by the hand's own click, which must be able to undo that."""
-        self._gauge = Gauge()
-        self._sender = Sender(self._report_fault)
-        self.readings: Mapping[Route, Reading] = {}
-        self.spare_mouse = False
+        self._arming = Arming()
+        self._firing = Firing(self._tell, self._perform_own, self.moments_of)
+        self._values = ValueFeed(self._report_fault)
 
     @property
     def state(self) -> ArmState:
@@ -109,24 +88,26 @@ class Dispatcher:
     @property
     def armed(self) -> bool:
         """Where the Armed switch stands."""
-        return self._arming.switched_on and not self._arming.resting
+        return self._arming.switched_on and not self._arming.disarmed_by_gesture
 
     @property
     def pointer_on(self) -> bool:
         """Whether a hand may move the pointer. It outlasts a pause, and its own disarming."""
-        return bool(self._pointers) and self._arming.pointer_on
+        return self._arming.pointer_on
 
     @property
     def paused(self) -> bool:
         return bool(self._arming.pauses)
 
     @property
-    def _is_off_by_hand(self) -> bool:
-        return self.pointer_on and (self._is_lifeline or not self._arming.switched_on)
+    def readings(self) -> Mapping[Route, Reading]:
+        """The values of the latest frame; those of the pointer alone while nothing fires."""
+        return self._values.readings
 
     @property
-    def _time(self) -> float:
-        return self._arming.time
+    def pointer_hint(self) -> str:
+        """Why a raised hand does not take the pointer, if one does not."""
+        return self._values.gauge.pointer_hint
 
     def state_of(self, person: int | None) -> ArmState:
         return self._arming.state_of(person)
@@ -137,21 +118,14 @@ class Dispatcher:
 
     def use(self, bindings: Bindings) -> None:
         with self._changing_state():
-            self._bindings, self._arming.wake = bindings, bindings.wake
-            self._arming.can_be_roused = any(_arms(b) and b.rules.enabled for b in bindings)
-            self._repeats.clear()
-            follows = tuple(dict.fromkeys(bindings.live_follows))
-            self._is_lifeline = (
-                self.pointer_on
-                and (self._is_lifeline or self._arming.is_hands_doing)
-                and not any(each.is_pointer for each in follows)
-            )
-            self._use_follows((*follows, *self._pointers) if self._is_lifeline else follows)
+            self._bindings = bindings
+            self._arming.use(bindings)
+            self._firing.stop_repeating()
 
     def use_model(self, model: Model | None) -> None:
         """The model whose dials and poses the values follow."""
         with self._lock:
-            self._gauge.use_model(model)
+            self._values.gauge.use_model(model)
 
     def set_armed(self, armed: bool, *, by_key: bool = False) -> None:
         """The user's own choice. Disarming drops what waits, stops typing and releases keys.
@@ -163,25 +137,25 @@ class Dispatcher:
             if not armed:
                 self.release(Release.DISARMED)
 
-    def begin_source(self, armed: bool, *, spare_mouse: bool = False) -> None:
+    def begin_source(self, armed: bool, *, is_demo: bool = False) -> None:
+        """The demo is only ever rehearsed, and never moves the pointer."""
         with self._changing_state():
-            self.spare_mouse = spare_mouse
             self._histories.clear()
-            self._gauge.let_go()
-            self._gauge.tells_hands = False
-            self._arming.begin_source(armed)
-            if not self._arming.switched_on:
+            self._values.gauge.let_go()
+            self._arming.begin_source(armed, is_demo)
+            if is_demo or not self._arming.switched_on:
                 self.release(Release.DISARMED)
 
     def pause(self, reason: object, paused: bool) -> None:
         """Send nothing but the pointer, until every reason to pause has been taken back."""
-        with self._changing_state():
-            (self._arming.pauses.add if paused else self._arming.pauses.discard)(reason)
-            if paused:
-                self.release(Release.DISARMED)
+        self._hold_back(self._arming.pauses, reason, paused)
+
+    def rehearse(self, reason: object, rehearsing: bool) -> None:
+        """As `pause`, but report what each gesture would do, wherever the switch stands."""
+        self._hold_back(self._arming.rehearsals, reason, rehearsing)
 
     def take_over_if_free(self) -> None:
-        """For one that stands by."""
+        """Ask again for the right to act, for one that stands by."""
         with self._changing_state():
             pass
 
@@ -195,62 +169,56 @@ class Dispatcher:
 
     def handle(self, step: Step) -> None:
         """Take in each step of the engine. It never waits for an action."""
-        with self._changing_state(claiming=False):
-            if step.frame.time < self._time:
-                self._cools_at.clear()
-                self._repeats.clear()
-            held: dict[int | None, str | None] = {None: step.held_pose}
+        time = step.frame.time
+        held: dict[int | None, str | None] = {None: step.held_pose}
+
+        def is_held(pose: Detection) -> bool:
+            return held.get(pose.person) == pose.label and self.state_of(pose.person) in ANSWERING
+
+        with self._changing_state(settling=False):
+            if time < self._arming.time:
+                self._firing.forget_cooldowns()
+                self._firing.stop_repeating()
             for player in step.players:
                 held[player.person] = player.held_pose
                 if player.body is not None:
-                    self._histories[player.number].append(Moment(step.frame.time, player.body))
-            self._arming.advance(step.frame.time, held)
+                    self._histories[player.number].append(Moment(time, player.body))
+            self._arming.advance(time, held)
             for player in step.left:
                 self._answer_presence("leaves", player.person, player.number)
             for player in step.came:
                 self._answer_presence("comes", player.person, player.number)
             for detection in step.detections:
-                self._answer(detection)
-            if self._repeats:
-                self._repeat(held)
+                self._answer_gesture(detection)
+            self._firing.repeat(time, is_held, rehearse=self._arming.is_rehearsing)
 
     def follow(self, time: float, players: Mapping[int, Seen]) -> None:
         """Send the values of the frame that was last handled. Those of anyone left out stop."""
         with self._lock:
-            if not self._gauge.follows:
+            if not self._values.gauge.follows:
                 return
-            is_armed = self.state is ArmState.ARMED
-            if not (is_armed or self.pointer_on):
-                self._stop_values()
+            state = self.state
+            if not (state in ANSWERING or self.pointer_on):
+                self._values.stop()
                 return
-            if self._arming.wake:
-                players = {n: s for n, s in players.items() if self._arming.is_awake(s.body.id)}
-            readings = self._gauge.read(time, players)
-            if not is_armed:
-                readings = {r: v for r, v in readings.items() if r.follow.is_pointer}
-            if any(_ends_click(self.readings.get(route), now) for route, now in readings.items()):
+            if self._values.step(
+                time,
+                {n: seen for n, seen in players.items() if self._arming.is_awake(seen.body.id)},
+                send_values=state is ArmState.ARMED,
+                send_pointer=self.pointer_on,
+                show_unsent=state is ArmState.REHEARSING,
+            ):
                 self._arming.clicked_at = time
-            self.readings = readings
-            if self.spare_mouse:
-                readings = {r: v for r, v in readings.items() if not r.follow.action.uses_mouse}
-            self._sender.put(readings)
 
     def test(self, binding: Binding) -> None:
         """Perform a binding's action now, armed or not, if it is allowed."""
         detection = self._made_up(binding.subject, None, binding.rules.player or 1)
         with self._changing_state():
-            if binding.allowed:
-                self._perform(binding, detection)
-            else:
-                self._report(binding, detection, Result.SKIPPED, _NOT_ALLOWED)
+            self._firing.test(binding, detection)
 
     def wait(self, timeout_s: float, unfinished: int = 0) -> bool:
         """Wait until no value and at most so many actions are left; for none, no key either."""
-        return (
-            self._sender.wait(timeout_s)
-            and self._worker.wait(timeout_s, unfinished)
-            and (unfinished > 0 or keyboard.wait_until_released(timeout_s))
-        )
+        return self._values.wait(timeout_s) and self._firing.wait(timeout_s, unfinished)
 
     def release(self, why: Release) -> None:
         """Let go of everything but a pointer that stays on.
@@ -258,24 +226,18 @@ class Dispatcher:
         At a replay's end, timed holds run their time.
         """
         with self._lock:
-            self._repeats.clear()
-            if self.pointer_on and why in (Release.DISARMED, Release.DISARMED_BY_GESTURE):
-                self._sender.stop(but=self._pointers)
-            else:
-                self._stop_values()
+            self._firing.stop_repeating()
+            is_disarming = why in (Release.DISARMED, Release.DISARMED_BY_GESTURE)
+            self._values.stop(keep_pointer=is_disarming and self.pointer_on)
             if why in (Release.DISARMED, Release.ERROR, Release.EXIT):
-                self._worker.cancel(None if why is Release.EXIT else INPUT_LANE)
-                keyboard.release_all()
+                self._firing.cancel(everything=why is Release.EXIT)
             elif why is not Release.ENDED:
-                self._release_in_turn(keyboard.release_all)
+                self._firing.release_keys()
 
     def release_player(self, number: int) -> None:
         """Let go of one player's keys. Their values stop with the first frame without them."""
         with self._lock:
-            self._repeats = {
-                turn: last for turn, last in self._repeats.items() if last.player != number
-            }
-            self._release_in_turn(partial(keyboard.release_held_by, number))
+            self._firing.release_keys(number)
 
     def close(self) -> None:
         """Disarm, stop whatever is running and release held keys."""
@@ -284,57 +246,51 @@ class Dispatcher:
             self.release(Release.EXIT)
             self._claim(False)
             clicker.reset()
-        self._worker.wait(WIND_UP_S)
-
-    def _release_in_turn(self, release: Callable[[], None]) -> None:
-        """The keys of gestures that have been made still arrive first."""
-        self._worker.submit(Job(INPUT_LANE, release, _ignore, WIND_UP_S, threading.Event()))
+        self._firing.wait(WIND_UP_S)
 
     @contextmanager
-    def _changing_state(self, *, claiming: bool = True) -> Iterator[None]:
+    def _changing_state(self, *, settling: bool = True) -> Iterator[None]:
+        """Take the lock, and afterwards bring everything else into line with the arming."""
+        arming = self._arming
         with self._lock:
-            before, had_pointer, was_off = self.state, self.pointer_on, self._is_off_by_hand
+            before, had_pointer, was_off = arming.state, arming.pointer_on, arming.is_off_by_hand
             yield
-            if claiming:
+            if settling:
+                self._values.use(arming.follows)
                 self._settle_claim()
-            if self._is_lifeline and not self._arming.wants_to_act:
-                self._is_lifeline = False
-                self.use(self._bindings)
-            if self._is_off_by_hand is not was_off:
-                clicker.stand_down(self._is_off_by_hand)
-            if self.state is ArmState.ARMED and before is not ArmState.ARMED:
-                self._gauge.forget_dials()
-            if self.state is not before:
-                log.info("%s", self.state)
-            if self.state is not before or self.pointer_on is not had_pointer:
-                self._on_state(self.state)
+            if arming.is_off_by_hand is not was_off:
+                clicker.stand_down(arming.is_off_by_hand)
+            state = arming.state
+            if state is not before:
+                log.info("%s", state)
+                if state is ArmState.ARMED:
+                    self._values.gauge.forget_dials()
+            if state is not before or arming.pointer_on is not had_pointer:
+                self._on_state(state)
 
-    def _use_follows(self, follows: tuple[Follow, ...]) -> None:
-        if follows != self._gauge.follows:
-            staying = [each for each in self._pointers if each in follows]
-            self._pointers = tuple(each for each in follows if each.is_pointer)
-            self._gauge.use(follows)
-            self._sender.stop(but=staying, forget=True)
+    def _hold_back(self, reasons: set[object], reason: object, applies: bool) -> None:
+        with self._changing_state():
+            (reasons.add if applies else reasons.discard)(reason)
+            if applies:
+                self.release(Release.DISARMED)
+            else:
+                self._firing.stop_repeating()
 
     def _settle_claim(self) -> None:
-        has_work = bool(self._bindings.entries or self._pointers)
+        has_work = bool(self._bindings.entries or self._values.pointers)
         arming, was_standing_by = self._arming, self._arming.standing_by
         arming.standing_by = not self._claim(has_work and arming.wants_to_act)
         if arming.standing_by and not was_standing_by:
             self.release(Release.DISARMED)
 
-    def _stop_values(self) -> None:
-        self.readings = {}
-        self._gauge.let_go()
-        self._sender.stop()
-
     def _made_up(self, label: str, person: int | None, player: int) -> Detection:
-        return Detection(label, self._time, self._time, self._time, 1.0, person, player=player)
+        time = self._arming.time
+        return Detection(label, time, time, time, 1.0, person, player=player)
 
-    def _answer(self, detection: Detection) -> None:
-        self._arming.see(detection, bool(self._pointers))
+    def _answer_gesture(self, detection: Detection) -> None:
+        self._arming.see(detection)
         bindings = (each for each in self._bindings if each.answers_to(detection.label))
-        self._fire(bindings, detection, self._arming.state_of(detection.person))
+        self._fire(bindings, detection, self.state_of(detection.person))
 
     def _answer_presence(self, when: str, person: int, player: int) -> None:
         """Nobody can make the wake gesture before they come, so this does not wait for it."""
@@ -343,155 +299,42 @@ class Dispatcher:
         self._fire(bindings, self._made_up(when, person, player), state)
 
     def _fire(self, bindings: Iterable[Binding], detection: Detection, state: ArmState) -> None:
-        # Chosen before any runs, so that one which arms or disarms does not affect its fellows.
-        chosen = [
-            binding
-            for binding in bindings
-            if binding.rules.player in (0, detection.player)
-            and self._works_in(state, binding, detection)
-            and self._passes(binding, detection)
-        ]
-        for binding in chosen:
-            self._cool_down(binding, detection)
-            if binding.rules.repeat_s:
-                self._repeats[_turn(binding, detection)] = detection
-            self._perform(binding, detection)
-        if state is ArmState.ARMED and self.state is ArmState.RESTING:
+        own = [each for each in bindings if each.rules.player in (0, detection.player)]
+        working = [each for each in own if self._works_in(state, each, detection)]
+        if any(isinstance(each.action, Click) for each in working):
+            self._arming.clicked_at = self._arming.time
+            if self._values.is_pointing:
+                clicker.note_click()
+        self._firing.fire(working, detection)
+        if state is ArmState.REHEARSING:
+            self._firing.fire([b for b in own if b not in working], detection, rehearse=True)
+        elif state is ArmState.ARMED and self.state is ArmState.RESTING:
             self.release(Release.DISARMED_BY_GESTURE)
 
     def _works_in(self, state: ArmState, binding: Binding, detection: Detection) -> bool:
-        """While a hand points, a gesture that clicks is that pointer's button."""
-        if state is ArmState.ARMED or (state is ArmState.RESTING and _arms(binding)):
+        """While a hand points, a gesture that clicks is that pointer's button, and so works too."""
+        if state is ArmState.ARMED or (state is ArmState.RESTING and binding.arms):
             return True
         return (
             isinstance(binding.action, Click)
             and self.pointer_on
-            and not self.spare_mouse
+            and self._values.is_pointing
             and self._arming.is_awake(detection.person)
-            and any(route.follow.is_pointer for route in self.readings)
         )
 
-    def _repeat(self, held: Mapping[int | None, str | None]) -> None:
-        for turn, last in list(self._repeats.items()):
-            binding, person = turn
-            if held.get(person) != last.label or self.state_of(person) is not ArmState.ARMED:
-                del self._repeats[turn]
-            elif self._time >= last.time + max(binding.rules.repeat_s, binding.rules.cooldown_s):
-                again = replace(last, time=self._time, start=last.time, end=self._time)
-                self._repeats[turn] = again
-                if self._passes(binding, again):
-                    self._cool_down(binding, again)
-                    self._perform(binding, again)
-
-    def _cool_down(self, binding: Binding, detection: Detection) -> None:
-        if binding.rules.cooldown_s:
-            self._cools_at = {turn: at for turn, at in self._cools_at.items() if at > self._time}
-            self._cools_at[_turn(binding, detection)] = detection.time + binding.rules.cooldown_s
-
-    def _passes(self, binding: Binding, detection: Detection) -> bool:
-        try:
-            obstacle = self._obstacle(binding, detection)
-        except KinegestError as error:
-            self._report(binding, detection, Result.FAILED, str(error))
-            return False
-        if obstacle:
-            self._report(binding, detection, Result.SKIPPED, obstacle)
-        return not obstacle
-
-    def _obstacle(self, binding: Binding, detection: Detection) -> str | None:
-        rules = binding.rules
-        if not binding.allowed:
-            return _NOT_ALLOWED
-        if detection.time < self._cools_at.get(_turn(binding, detection), detection.time):
-            return f"It fired less than {rules.cooldown_s:g} s ago."
-        if rules.app and not is_in_front(rules.app):
-            return f"{rules.app} is not in front."
-        if rules.hand == "any":
-            return None
-        return unmet_hand(rules.hand, self.moments_of(detection))
-
-    def _perform(self, binding: Binding, detection: Detection) -> None:
-        def report(fault: str | None) -> None:
-            self._report(binding, detection, _result_of(fault), fault or "")
-
-        action = binding.action
-        if isinstance(action, OwnAction):
-            report(self._control(action))
-            return
-        if isinstance(action, Click):
-            self._arming.clicked_at = self._time
-        trigger = Trigger(
-            detection.label,
-            detection.confidence,
-            binding.rules.timeout_s,
-            details=details_of(detection),
-        )
-        self._worker.submit(
-            Job(
-                action.lane,
-                lambda: action.perform(trigger),
-                report,
-                trigger.timeout_s,
-                trigger.cancelled,
-            )
-        )
-
-    def _control(self, action: OwnAction) -> str | None:
+    def _perform_own(self, action: OwnAction) -> None:
         match action:
             case Control(control="toggle"):
-                self._arming.resting = not self._arming.resting
+                self._arming.disarmed_by_gesture = not self._arming.disarmed_by_gesture
             case Control(control=control):
-                self._arming.resting = control == "disarm"
+                self._arming.disarmed_by_gesture = control == "disarm"
             case SwitchProfile(profile=name):
-                try:
-                    self._on_switch_profile(name)
-                except KinegestError as error:
-                    return str(error)
-        return None
-
-    def _report(self, binding: Binding, detection: Detection, result: Result, reason: str) -> None:
-        self._tell(Outcome(binding, detection.label, detection.time, result, reason))
+                self._on_switch_profile(name)
 
     def _report_fault(self, follow: Follow, fault: str) -> None:
-        self._tell(Outcome(follow, follow.value, self._time, _result_of(fault), fault))
+        self._tell(Outcome(follow, follow.value, self._arming.time, result_of(fault), fault))
 
     def _tell(self, outcome: Outcome) -> None:
         failed = outcome.result is Result.FAILED
         log.log(logging.WARNING if failed else logging.INFO, "%s", outcome.log_line)
         self._on_outcome(outcome)
-
-
-def prepare_actions(bindings: Bindings) -> list[str]:
-    """Load what the actions need, which may take a moment, and name each problem once."""
-    problems = []
-    for binding in bindings.entries:
-        if binding.allowed and binding.rules.enabled:
-            try:
-                binding.action.prepare()
-                if isinstance(binding, Binding) and binding.rules.app:
-                    front_window_names()
-            except ActionError as error:
-                problems.append(str(error))
-    return list(dict.fromkeys(problems))
-
-
-_NOT_ALLOWED = "It came with an imported profile and has not been allowed yet."
-
-
-def _turn(binding: Binding, detection: Detection) -> _Turn:
-    """Whoever comes is someone new, so comings and goings share one cooldown."""
-    return binding, None if binding.rules.when else detection.person
-
-
-def _result_of(fault: str | None) -> Result:
-    if fault is None:
-        return Result.DONE
-    return Result.SKIPPED if fault in (Job.CANCELLED, OwnWindowInFront.REASON) else Result.FAILED
-
-
-def _ends_click(before: Reading | None, now: Reading) -> bool:
-    return isinstance(before, Aim) and isinstance(now, Aim) and before.pressed and not now.pressed
-
-
-def _arms(binding: Binding) -> bool:
-    return isinstance(binding.action, Control) and binding.action.control != "disarm"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kinegest.control.actions.keyboard import OwnWindowInFront
+from kinegest.control.actions.worker import Job
 from kinegest.control.bindings.binding import Binding
 from kinegest.control.following.follow import Follow
 
@@ -12,6 +13,14 @@ class Result(StrEnum):
     DONE = "done"
     FAILED = "failed"
     SKIPPED = "skipped"
+    REHEARSED = "rehearsed"
+    """It would have been done, but nothing is sent in the demo or in practice."""
+
+
+def result_of(fault: str | None) -> Result:
+    if fault is None:
+        return Result.DONE
+    return Result.SKIPPED if fault in (Job.CANCELLED, OwnWindowInFront.REASON) else Result.FAILED
 
 
 @dataclass(frozen=True)

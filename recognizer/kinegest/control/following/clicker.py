@@ -84,11 +84,16 @@ class Clicker:
     def click(self, pixel: Pixel) -> Tool | None:
         """The tool to use there, or None if the desktop is to get nothing."""
         if choose := self._target_at(pixel):
+            self.note_click()
             choose()
         elif self._may_click(pixel):
-            self._clicked_on, self.clicked_at = pixel, time.monotonic()
+            self.note_click()
+            self._clicked_on = pixel
             return Tool.CLICK if self._way_back else self.tool
         return None
+
+    def note_click(self) -> None:
+        self.clicked_at = time.monotonic()
 
     def _target_at(self, pixel: Pixel) -> Callable[[], object] | None:
         return next((call for area, call in self.targets if area.nearest(*pixel) == pixel), None)

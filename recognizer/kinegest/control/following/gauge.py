@@ -38,6 +38,7 @@ class Gauge:
     def __init__(self, follows: Iterable[Follow] = (), model: Taught | None = None) -> None:
         self.follows: tuple[Follow, ...] = ()
         self.tells_hands = False
+        self.pointer_hint = ""
         self._model = model
         self._values: dict[int, Values] = {}
         self._routes: dict[tuple[int, bool], list[Route]] = {}

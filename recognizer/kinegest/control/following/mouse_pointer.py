@@ -50,7 +50,6 @@ def pixel_of(aim: Aim, screens: Sequence[Area]) -> Pixel:
 
 class MousePointer(Output, frozen=True):
     title = "Move the pointer"
-    uses_mouse = True
 
     pointer: Annotated[
         Literal[

@@ -4,7 +4,7 @@ import math
 import struct
 import threading
 import time
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -57,8 +57,6 @@ class Channel:
 
 class Output(Action, frozen=True):
     """Its fields are settings, as an action's are. Every output needs review after an import."""
-
-    uses_mouse: ClassVar[bool] = False
 
     def open(self, player: int) -> Channel:
         """This may take a while, or raise `ActionError`."""
@@ -179,7 +177,6 @@ class _SteppingChannel(Channel):
 
 class ScrollValue(Output, frozen=True):
     title = "Scroll"
-    uses_mouse = True
 
     scroll: Annotated[
         Literal["up", "down", "right", "left"],
