@@ -3,6 +3,10 @@
 MAX_FILE_BYTES = 512 * 2**20
 MAX_ARCHIVE_BYTES = 512 * 2**20
 """What a model or an exported profile may expand to."""
+MAX_PACKING_RATIO = 100
+"""How many times its own size a packed file may hold. Real recordings pack about sevenfold."""
+ALWAYS_UNPACKED_BYTES = 2 * 2**20
+"""What a packed file may hold, however small it is."""
 MAX_ARCHIVE_MEMBERS = 20_000
 MAX_TAKE_FRAMES = 18_000
 MAX_GESTURES = 500
@@ -21,8 +25,9 @@ MAX_UNLABELLED_TAKES = 2000
 MAX_MANIFEST_BYTES = 8 * 2**20
 MAX_RECORDING_ROWS = 1_000_000
 """Bodies summed over a recording's frames: nine hours of one person."""
-MAX_ROWS_A_BODY = 75
-"""In a table with a row for each joint: a body of 33 points, and two hands."""
+MAX_FINGER_ROWS = 400_000
+"""Such rows take three times the memory. A recording fills `MAX_FILE_BYTES` before this."""
+MAX_LINES = 10_000_000
 MAX_LINE_LENGTH = 2_000_000
 MAX_TIME = 1e19
 MAX_BINDINGS_BYTES = 2**18

@@ -58,3 +58,13 @@ def test_any_damage_gives_members_or_our_own_error(tmp_path, edits):
         assert set(read_archive(path).values()) <= set(MEMBERS.values())
     except FileError as error:
         assert str(path) in str(error)
+
+
+def test_a_small_archive_cannot_hold_millions_of_rows_unless_we_wrote_it(tmp_path):
+    members = {"take.csv": b"1,1,1\n" * 10**6}
+    with zipfile.ZipFile(tmp_path / "packed.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("take.csv", members["take.csv"])
+    with pytest.raises(FileError, match="not saved by Kinegest"):
+        read_archive(tmp_path / "packed.zip")
+    write_archive(tmp_path / "ours.zip", members)
+    assert read_archive(tmp_path / "ours.zip") == members

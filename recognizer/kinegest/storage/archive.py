@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kinegest.errors import FileError
 from kinegest.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_MEMBERS
-from kinegest.storage.files import read_bytes, write_atomically
+from kinegest.storage.files import read_bytes, unpacking_limit, write_atomically
 
 _UNIX = 3
 # zipfile bounds each read only for these two: a bzip2 or LZMA member can swell in one call.
@@ -18,15 +18,23 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, 
 
 def write_archive(path: Path, members: Mapping[str, bytes]) -> None:
     """Write a zip file atomically. The same members always give the same bytes."""
-    _check_limits(path, len(members), sum(map(len, members.values())))
+    n_bytes = sum(map(len, members.values()))
+    _check_limits(path, len(members), n_bytes)
+    content = _zipped(members, zipfile.ZIP_DEFLATED)
+    if n_bytes > unpacking_limit(len(content)):
+        content = _zipped(members, zipfile.ZIP_STORED)
+    write_atomically(path, content)
+
+
+def _zipped(members: Mapping[str, bytes], method: int) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, member in members.items():
             entry = zipfile.ZipInfo(name)
             entry.create_system = _UNIX
             entry.external_attr = 0o644 << 16
-            archive.writestr(entry, member, zipfile.ZIP_DEFLATED)
-    write_atomically(path, content.getvalue())
+            archive.writestr(entry, member, method)
+    return content.getvalue()
 
 
 def read_archive(path: Path) -> dict[str, bytes]:
@@ -35,7 +43,10 @@ def read_archive(path: Path) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
-            _check_limits(path, len(entries), sum(entry.file_size for entry in entries))
+            n_bytes = sum(entry.file_size for entry in entries)
+            _check_limits(path, len(entries), n_bytes)
+            if n_bytes > unpacking_limit(len(content)):
+                raise zipfile.BadZipFile("packed more tightly than any takes are")
             return {entry.filename: _read_member(archive, entry) for entry in entries}
     except _DAMAGE as error:
         raise FileError(

@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path
 
 from kinegest.errors import FileError
-from kinegest.limits import MAX_FILE_BYTES
+from kinegest.limits import ALWAYS_UNPACKED_BYTES, MAX_FILE_BYTES, MAX_PACKING_RATIO
 from kinegest.storage.drafts import draft_file
 
 
@@ -32,14 +32,22 @@ def read_unpacked(path: Path) -> bytes:
     content = read_bytes(path)
     if path.suffix.lower() != ".gz":
         return content
+    limit = min(unpacking_limit(len(content)), MAX_FILE_BYTES)
     try:
-        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_FILE_BYTES + 1)
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise FileError(f"{path}: cannot be unpacked ({error}). Copy it again.") from error
-    if len(content) > MAX_FILE_BYTES:
-        limit = f"{MAX_FILE_BYTES / 2**20:g} MB"
-        raise FileError(f"{path}: unpacks to more than the limit of {limit}. Split it.")
+    if len(content) > limit:
+        raise FileError(
+            f"{path}: unpacks to more than the limit of {limit / 2**20:.0f} MB for a file of its "
+            "size. Unpack it yourself, and check what it holds."
+        )
     return content
+
+
+def unpacking_limit(n_packed_bytes: int) -> int:
+    """The most that so many bytes may unpack to, so that a small file is always quick to read."""
+    return max(MAX_PACKING_RATIO * n_packed_bytes, ALWAYS_UNPACKED_BYTES)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

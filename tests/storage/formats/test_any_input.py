@@ -29,6 +29,8 @@ FILES = {
     "two-rows.csv": ";Head;;\nTicks;X (mm);Y (mm);Z (mm)\n0;1;2;3,5\n333333;1;2;3\n",
     "no-header.csv": "".join(f"{40 * row}{',1,2,3' * 20}\n" for row in range(3)),
     "declared.csv": "# columns: time_ms, x, y, z\n0,1,2,3\n40,1,2,3\n",
+    "flat.csv": "LSho_x,LSho_y,LSho_c,RSho_x,RSho_y,RElb_x,RElb_y\n70,20,1,50,20,45,40\n",
+    "markers.trc": "DataRate\tUnits\n30\tmm\nTime\tRWRA\t\t\n\tX1\tY1\tZ1\n0\t1\t2\t3\n",
     "lnhg.csv": LNHG,
     "mouse.grt": GRT,
     "S001C001P001R001A001.skeleton": NTU,

@@ -48,6 +48,7 @@ LAYOUTS = {
     "a row a hand, numbered": a_row_a_hand("{axis}{name}", range(21)),
     "a row a point": a_row_a_point([f"HandLandmark.{name}" for name in MEDIAPIPES]),
     "a row a point, numbered": a_row_a_point(range(21)),
+    "a row a point, as pandas numbers them": a_row_a_point(np.arange(21.0)),
 }
 
 
@@ -124,3 +125,18 @@ def test_an_older_comment_on_a_rig_is_skipped(saved, caplog):
 def test_the_mirror_swaps_the_hands(saved):
     take = read_take(saved(LAYOUTS["ours"]), mirror=True)
     np.testing.assert_array_equal(take.fingers, FINGERS[:, ::-1] * (-1, 1, 1))
+
+
+@pytest.mark.parametrize("layout", ["a row a hand", "a row a point, numbered"])
+def test_a_frame_with_two_left_hands_is_left_out(saved, caplog, layout):
+    text = re.sub(r"(?m)^0\.04,right", "0.04,left", LAYOUTS[layout].lower())
+    fingers = read_take(saved(text)).fingers
+    assert np.isnan(fingers[1]).all()
+    np.testing.assert_array_equal(np.delete(fingers, 1, 0), np.delete(FINGERS, 1, 0))
+    assert "'left' has two rows in one frame" in caplog.text
+
+
+def test_rows_with_fingers_have_a_limit_of_their_own(saved, monkeypatch):
+    monkeypatch.setattr("kinegest.storage.formats.csv_reader.MAX_FINGER_ROWS", 7)
+    with pytest.raises(FileError, match="limit of 7 rows with fingers"):
+        read_recording(saved(LAYOUTS["ours"]))

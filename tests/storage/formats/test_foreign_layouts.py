@@ -9,8 +9,8 @@ import pytest
 from kinegest.errors import FileError
 from kinegest.skeleton import Joint
 from kinegest.storage.formats import read_recording, read_take, read_takes
-from kinegest.storage.formats.csv_columns import ORDERS
 from kinegest.storage.formats.csv_header import STREAMED_NOTE
+from kinegest.storage.formats.point_names import ORDERS
 from storage.samples import CLEAN_CSV, CSV_POINTS, person
 
 TIMES_MS = np.arange(30) * 40
@@ -261,6 +261,16 @@ def test_a_packed_file_reads_as_the_clean_one_within_the_limit(saved, monkeypatc
     assert "cannot be unpacked" in refusal(saved(packed[:-20], "cut.csv.gz"))
     monkeypatch.setattr("kinegest.storage.files.MAX_FILE_BYTES", len(packed))
     assert "unpacks to more than the limit" in refusal(path)
+
+
+@pytest.mark.parametrize("row", ["\n", "1,1,1\n"])
+def test_a_small_packed_file_cannot_hold_millions_of_rows(saved, row):
+    text = "index_tip_x,index_tip_y,index_tip_z\n" + row * 3_000_000
+    assert "for a file of its size" in refusal(saved(gzip.compress(text.encode()), "take.csv.gz"))
+
+
+def test_blank_lines_count_towards_a_limit(saved):
+    assert "limit of 10,000,000 lines" in refusal(saved(CLEAN_CSV + "\n" * 10**7))
 
 
 def test_one_pasted_line_names_both_units(saved):

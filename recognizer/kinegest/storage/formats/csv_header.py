@@ -14,19 +14,22 @@ from kinegest.storage.formats.csv_columns import (
     AXES,
     CLOCK,
     HAND_STATES,
-    ORDERS,
-    POINTS,
+    IS_CONFIDENCE,
     POSITIONS,
     UNIT_WORDS,
     Column,
     Role,
     as_time_column,
     known_columns,
-    letters_of,
-    points_named,
-    position_titles,
     tracking_column,
     units_of,
+)
+from kinegest.storage.formats.point_names import (
+    FLAT_ORDERS,
+    ORDERS,
+    POINTS,
+    letters_of,
+    points_named,
 )
 from kinegest.storage.formats.text import (
     MAX_PREAMBLE_LINES,
@@ -48,16 +51,18 @@ STREAMED_NOTE = "written as it was recorded"
 
 _MAX_HEADER_LENGTH = 32_000
 _N_SAMPLE_ROWS = 200
+_MAX_MENTIONED_POINTS = 3
 _NUMBER = "(id|index|idx|no|nr|num|number|count)"
 _ROLE_TITLES = {
-    Role.JOINT: f"(joint|landmark|keypoint|bone|bodypart)s?(type|name)?{_NUMBER}?",
+    Role.JOINT: f"(joint|landmark|keypoint|bone|bodypart|marker)s?(type|name)?{_NUMBER}?",
     Role.FRAME: f"frame{_NUMBER}?",
     Role.STATE: "(joint)?(tracking)?state",
     Role.BODY_ID: f"(body|person|user|player|skeleton|track){_NUMBER}?",
     Role.LABEL: "(gesture|class|action|activity)(label|name)?|label",
     Role.TAKE: f"(take|trial|rep|repetition|sequence){_NUMBER}?",
 }
-_ORDER = re.compile(r"(20|21|25|33) (?:joints|points) *\(([\w ]{1,200})\)")
+_ORDER = re.compile(r"(\d\d) (?:joints|points) *\(([\w ]{1,200})\)")
+_NUMBERED_AXIS = re.compile(r"([xyz])\d+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,8 @@ class Header:
     """The layout of a CSV, whose rows begin below `line_number`.
 
     `unread_time` is the title of a column that may be the time, in a table that has no other.
+    `is_exact` is for a file that says what its numbers are, so that they cannot be a picture's.
+    `is_turned` is set if the user has said where its axes point.
     """
 
     line_number: int
@@ -74,6 +81,8 @@ class Header:
     is_streamed: bool = False
     unread_time: str | None = None
     rig: Rig = UNSTATED
+    is_exact: bool = False
+    is_turned: bool = False
 
 
 class _Titles(NamedTuple):
@@ -87,7 +96,7 @@ class _Titles(NamedTuple):
         return any(column.name in tuple(AXES) for column in self.columns)
 
 
-def find_header(content: bytes, name: str) -> Header | None:
+def find_header(content: bytes, name: str, is_turned: bool = False) -> Header | None:
     """The first line that names joint columns; a comment counts only if no other line does."""
     preamble = lines(content, name)
     notes: list[tuple[str, str, int]] = []
@@ -101,13 +110,15 @@ def find_header(content: bytes, name: str) -> Header | None:
             continue
         if note := re.match(r'[" ]*#\s*(unit|version|column|rig)s?\s*[:=](.*)', line.casefold()):
             notes.append((note[1], note[2].replace('"', "").strip(SEPARATORS), line_number))
+        if above.casefold().startswith("datarate"):  # The next line of a TRC file has its unit.
+            notes.append(("unit", line.casefold(), line_number))
         if note and note[1] == "column" and (listed := _listed_titles(notes[-1][1], content, name)):
             found = listed
-        elif titles := _titles(line, above):
+        elif titles := _named_markers(line, above, name, line_number) or _titles(line, above):
             found = line_number, titles
             if not in_comment:
                 break
-        if line.strip(f"{SEPARATORS}\n") and not in_comment:
+        if line.strip(f"{SEPARATORS}\n") and not in_comment and above[:6] != "Frame#":
             above = line
     units, rig = _declared(notes, name)
     if found is None:
@@ -121,8 +132,30 @@ def find_header(content: bytes, name: str) -> Header | None:
         titles, rows(content, name, titles.separator, line_number)
     )
     by_name = _checked([_with_unit(c, unit_row, units) for c in columns], name, found[0])
-    n_cells = len(titles.titles)
-    return Header(line_number, titles.separator, n_cells, by_name, is_streamed, unread_time, rig)
+    has_units = any(by_name[key].unit for key in POSITIONS & by_name.keys())
+    layout = line_number, titles.separator, len(titles.titles), by_name, is_streamed, unread_time
+    return Header(*layout, rig, has_units or is_streamed or rig != UNSTATED, is_turned)
+
+
+def _named_markers(line: str, above: str, name: str, line_number: int) -> _Titles | None:
+    """The titles of a TRC file, or of any table with its points' names above X1, Y1, Z1, X2."""
+    separator = max(SEPARATORS, key=line.count)
+    upper, lower = ([*filter(str.strip, cells_of(row, separator))] for row in (above, line))
+    axes = [match[1] for cell in lower if (match := _NUMBERED_AXIS.fullmatch(cell.strip()))]
+    n_markers, others = len(axes) // len(AXES), lower[: -len(axes)]
+    # A remark may mention x1, y1 and z1 too, but is no row of many such titles.
+    is_header = n_markers > _MAX_MENTIONED_POINTS or (n_markers and "Time" in upper)
+    if not (is_header and n_markers <= len(upper) <= n_markers + 2):
+        return None
+    markers = upper[-n_markers:]
+    titles = [f"{marker} {axis}" for marker in markers for axis in axes[: len(AXES)]]
+    found = _as_header(separator, [*(others or upper[:-n_markers]), *titles])
+    if found is None or found.assumed:
+        cause = f"no marker, from {quoted(markers[0])} on, is a joint that Kinegest knows."
+        raise fault(name, line_number - 1, f"{cause} Rename those that are, as in wrist_right.")
+    if not any(column.name.startswith(("wrist", "hand")) for column in found.columns):
+        log.warning(f"{name}: no marker is known as a wrist. Name any that is, as in wrist_right.")
+    return found
 
 
 def _titles(line: str, above: str) -> _Titles | None:
@@ -161,15 +194,19 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     names = [next((column.name for column in known_columns([cell])[0]), "") for cell in lower]
     titles = []
     for index, (name, under) in enumerate(zip(names, lower, strict=True)):
-        group = slice(index, index + len(AXES))
-        if names[group] == list(AXES):
+        if names[index : index + 2] == ["x", "y"]:
             # A merged cell leaves its text in one of its columns.
-            upper[group] = [next(filter(None, upper[group]), "")] * len(AXES)
-        elif index and not upper[index] and letters_of(under).endswith("state"):
+            group = slice(index, index + 2 + (names[index + 2 : index + 3] == ["z"]))
+            upper[group] = [next(filter(None, upper[group]), "")] * len(upper[group])
+        elif index and not upper[index] and _describes_point(letters_of(under)):
             upper[index] = upper[index - 1]
         stands_alone = name and name not in POSITIONS
         titles.append(under if stands_alone else f"{upper[index]} {under}".strip())
     return titles
+
+
+def _describes_point(title: str) -> bool:
+    return title.endswith("state") or bool(IS_CONFIDENCE(title))
 
 
 def _declared(notes: list[tuple[str, str, int]], name: str) -> tuple[list[str], Rig]:
@@ -193,8 +230,10 @@ def _listed_titles(text: str, content: bytes, name: str) -> tuple[int, _Titles] 
     """The titles on a line `# columns: time, 25 joints (x y z)`, and the lines above its rows."""
     titles = []
     for title in re.split(r"[,;\t|]", text):
-        if order := _ORDER.fullmatch(title.strip()):
-            points = ORDERS[int(order[1])][1]
+        order = _ORDER.fullmatch(title.strip())
+        orders = ORDERS if order and "z" in order[2].split() else FLAT_ORDERS
+        if order and int(order[1]) in orders:
+            points = orders[int(order[1])][1]
             titles += [f"{p or 'other'}_{part}" for p in points for part in order[2].split()]
         else:
             titles.append(title)
@@ -229,9 +268,11 @@ def _with_those_told_by_cells(
     filled = (cells for _, cells in table if not is_comment(cells))
     sample = list(islice(filled, _N_SAMPLE_ROWS if others else 1))
     cells = {i: [row[i].strip() for row in sample if i < len(row)] for i in {*known, *others}}
-    # A title that says what its column is, such as BodyIndex, comes before a mere "id".
-    for index in sorted(others, key=lambda index: not _titled_role(others[index])):
-        role = _role(others[index], list(filter(None, cells[index])), titles.are_bare)
+    # Names come before numbers, and a title such as BodyIndex comes before a mere "id".
+    for index in sorted(
+        others, key=lambda i: ("".join(cells[i]).isdigit(), not _titled_role(others[i]))
+    ):
+        role = _role(others[index], list(filter(None, cells[index])), titles)
         if role and all(column.name != role for column in columns):
             columns.append(Column(role, index, others.pop(index).strip()))
     suspects = []
@@ -258,14 +299,16 @@ def _titled_role(title: str) -> Role | None:
     )
 
 
-def _role(title: str, cells: list[str], is_bare: bool) -> Role | None:
+def _role(title: str, cells: list[str], titles: _Titles) -> Role | None:
     """What a column says of each row, where its title and its first cells agree."""
-    role, different = _titled_role(title), set(cells)
+    role, different, is_bare = _titled_role(title), set(cells), titles.are_bare
     if re.search("hand|side", title, re.I) and {*map(letters_of, different)} & {*SIDES}:
         return Role.SIDE
     # An "id" may number the joints, the people or the rows.
     is_id = letters_of(title) == "id" and len(different) < len(cells) / 2
-    if is_bare and points_named(different if is_id else cells[:1])[0]:
+    has_depth = any(column.name == "z" for column in titles.columns)
+    points, assumed = points_named(different, has_depth) if is_bare else ({}, "")
+    if points and role != Role.LABEL and (is_id or not assumed):
         return Role.JOINT
     role = Role.BODY_ID if is_id and len(different) <= MAX_PEOPLE else role
     if role == Role.BODY_ID or (role == Role.FRAME and not is_bare):
@@ -283,9 +326,9 @@ def _checked(columns: Iterable[Column], name: str, line_number: int) -> dict[str
             message = f"the unit of {quoted(column.title)} is unknown. Use {', '.join(units)}."
             raise fault(name, line_number, message)
         by_name[column.name] = column
-    for triple in (list(AXES), *(position_titles([point]) for point in POINTS)):
-        missing = [title for title in triple if title not in by_name]
-        if 0 < len(missing) < len(AXES):
+    axes = AXES if any(key in POSITIONS and key[-1] == "z" for key in by_name) else "xy"
+    for point in dict.fromkeys(key[:-1] for key in by_name if key in POSITIONS):
+        if missing := [point + axis for axis in axes if point + axis not in by_name]:
             message = f"no column {missing[0]}. A joint needs x, y and z: add it, or mend its name."
             raise fault(name, line_number, message)
     # Where joints other than the hands have a `_state`, it says how well they are tracked.

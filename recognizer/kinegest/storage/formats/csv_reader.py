@@ -10,36 +10,41 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinegest.errors import FileError
-from kinegest.limits import MAX_COORDINATE, MAX_TIME
-from kinegest.rig import N_FINGER_POINTS, Rig
-from kinegest.skeleton import N_JOINTS, Floats, HandState, Take
+from kinegest.limits import MAX_COORDINATE, MAX_FINGER_ROWS, MAX_TIME
+from kinegest.rig import N_FINGER_POINTS
+from kinegest.skeleton import Floats, HandState, Take
 from kinegest.storage.formats.csv_columns import (
+    AXES,
+    CONFIDENCE,
     HAND_STATES,
-    JOINTS,
     LENGTH_UNITS,
-    POINTS,
     TIME_UNITS,
     UNIT_NAMES,
     Role,
     Tracking,
-    position_titles,
     tracking_column,
 )
 from kinegest.storage.formats.csv_header import Header
 from kinegest.storage.formats.csv_table import STATE_WORDS, Table, read_table
 from kinegest.storage.formats.joint_rows import with_named_joints
-from kinegest.storage.formats.text import log, paste_fault, quoted
+from kinegest.storage.formats.pictures import is_picture, place_in_room
+from kinegest.storage.formats.point_names import FINGERS, JOINTS, POINTS
+from kinegest.storage.formats.text import fault, log, paste_fault, quoted
 from kinegest.storage.formats.times import likely_unit, typical_step
 from kinegest.storage.formats.units import fits_seconds, is_within_reach, reach_of
 from kinegest.storage.recording import Recording
 
 _MAX_TYPICAL_REACH_CM = 600
+_MIN_CONFIDENCE = 0.2
+"""Below this, a point with no depth is untracked. Higher loses blurred hands."""
 _BLOCK_ROWS = 1000
+_HANDS = ["", *FINGERS[:20], "", *FINGERS[20:]]
+"""The slots of two hands. `Take` fills in their wrists from the joints."""
 
 
 def read_csv(content: bytes, name: str, header: Header) -> Recording:
     table = read_table(_whole_rows(content, name) if header.is_streamed else content, name, header)
-    return _recording(with_named_joints(table), header.rig)
+    return _recording(with_named_joints(table), header)
 
 
 def read_labelled(content: bytes, name: str, header: Header) -> Iterator[tuple[str, Recording]]:
@@ -67,35 +72,40 @@ def read_labelled(content: bytes, name: str, header: Header) -> Iterator[tuple[s
     for _, group in groupby(range(len(table)), table.texts[Role.TAKE].__getitem__):
         rows = list(group)
         if label := table.texts[Role.LABEL][rows[0]]:
-            yield label, _recording(table[rows], header.rig)
+            yield label, _recording(table[rows], header)
 
 
-def _recording(table: Table, rig: Rig) -> Recording:
-    points, inferred, length_unit = _points(table)
-    times = _times(table, length_unit)
-    fingers = None
-    if rig.has_fingers or not np.isnan(points[:, N_JOINTS:, 0]).all():
-        fingers = np.full((len(table), 2, N_FINGER_POINTS, 3), np.nan)
-        if points.shape[1] > N_JOINTS:
-            fingers[:, :, 1:] = points[:, N_JOINTS:].reshape(len(table), 2, -1, 3)
-        settled = Take(points[:, :N_JOINTS], None, fingers, rig)
-        points, fingers, rig = settled.points, settled.fingers, settled.rig
-    ids = _ids(table)
+def _recording(table: Table, header: Header) -> Recording:
+    names, given, inferred, length_unit = _points(table, header)
+    times, ids = _times(table, length_unit), _ids(table)
     hands = np.stack([_states(table, key, HandState.UNKNOWN) for key in HAND_STATES], axis=1)
-    seen = np.count_nonzero(~np.isnan(points[:, :N_JOINTS, 0]), axis=1) > 0
-    first_rows = _first_rows(table, times, ids, seen)
-    rows_before = np.concatenate([[0], np.cumsum(seen)])
+    seen = ~np.isnan(given[..., 0]).all(axis=1)
     kept = slice(None) if seen.all() else seen
-    return Recording(
-        times=None if times is None else times[first_rows],
-        starts=rows_before[np.append(first_rows, len(table))],
-        points=np.ascontiguousarray(points[kept, :N_JOINTS]),
-        ids=ids[kept],
-        hands=hands[kept],
-        inferred=inferred[kept, :N_JOINTS],
-        fingers=None if fingers is None else fingers[kept],
-        rig=rig,
-    )
+    points, fingers, rig = _in_slots(given[kept], names, np.nan), None, header.rig
+    if rig.has_fingers or names[-1] in FINGERS:
+        if len(points) > MAX_FINGER_ROWS:
+            limit = f"{MAX_FINGER_ROWS:,} rows with fingers"
+            raise FileError(f"{table.name}: past the limit of {limit}. Split it.")
+        fingers = _in_slots(given[kept], names, np.nan, _HANDS).reshape(-1, 2, N_FINGER_POINTS, 3)
+        settled = Take(points, None, fingers, rig)
+        points, fingers, rig = settled.points, settled.fingers, settled.rig
+    first_rows = _first_rows(table, times, ids, seen)
+    starts = np.concatenate([[0], np.cumsum(seen)])[np.append(first_rows, len(table))]
+    times = None if times is None else times[first_rows]
+    inferred = _in_slots(inferred[kept], names, False)
+    return Recording(times, starts, points, ids[kept], hands[kept], inferred, fingers, rig)
+
+
+def _in_slots(
+    given: np.ndarray, names: list[str], filler: float, slots: list[str] = JOINTS
+) -> np.ndarray:
+    """What is given for each of `names` along the second axis, for each of `slots`."""
+    if names == slots:
+        return given
+    whole = np.full((len(given), len(slots), *given.shape[2:]), filler, dtype=given.dtype)
+    for name in set(names) & set(slots):
+        whole[:, slots.index(name)] = given[:, names.index(name)]
+    return whole
 
 
 def _whole_rows(content: bytes, name: str) -> bytes:
@@ -107,27 +117,28 @@ def _whole_rows(content: bytes, name: str) -> bytes:
     return content[:end]
 
 
-def _points(table: Table) -> tuple[Floats, NDArray[np.bool_], str | None]:
-    """Each row's `POINTS` in metres, and which are inferred; without fingers if it has none.
+def _points(
+    table: Table, header: Header
+) -> tuple[list[str], Floats, NDArray[np.bool_], str | None]:
+    """The names of the table's points, their places in metres, and which places are inferred.
 
     Also the likely unit, if none is named and they cannot be metres.
     """
     names = [name for name in POINTS if f"{name}_x" in table.columns]
     # A recorder makes room for fingers that may never come.
     names = [n for n in names if n in JOINTS or not np.isnan(table.values[f"{n}_x"]).all()] or names
-    slots = list(map(POINTS.index, names))
-    columns = [table.columns[title] for title in position_titles(names)]
+    axes = AXES if f"{names[0]}_z" in table.columns else "xy"
+    columns = [table.columns[f"{name}_{axis}"] for name in names for axis in axes]
     cells = [table.values[column.name] for column in columns]
     scale = np.array([LENGTH_UNITS[column.unit or "m"] for column in columns])
-    reach = np.full((len(table), N_JOINTS if slots[-1] < N_JOINTS else len(POINTS)), np.nan)
-    points = np.full((*reach.shape, 3), np.nan)
-    is_empty = np.ones((len(names), 3), dtype=np.bool_)
-    places = slice(None) if len(slots) == reach.shape[1] else slots
+    points = np.zeros((len(table), len(names), 3))
+    reach, is_empty = np.empty(points.shape[:2]), np.ones((len(names), len(axes)), dtype=np.bool_)
     # Columns become rows several times faster in blocks that fit the processor's cache.
     for start in range(0, len(table), _BLOCK_ROWS):
         block = slice(start, start + _BLOCK_ROWS)
-        given = (np.array([c[block] for c in cells]).T / scale).reshape(-1, len(names), 3)
-        points[block, places], reach[block, places] = given, reach_of(given)
+        given = (np.array([c[block] for c in cells]).T / scale).reshape(-1, *is_empty.shape)
+        points[block, :, : len(axes)] = given
+        reach[block] = reach_of(points[block])
         is_empty &= np.isnan(given).all(axis=0)
 
     left_empty = is_empty & ~is_empty.all(axis=1, keepdims=True)
@@ -135,17 +146,27 @@ def _points(table: Table) -> tuple[Floats, NDArray[np.bool_], str | None]:
         cause = f"the column {quoted(columns[left_empty.argmax()].title)} is empty."
         raise FileError(f"{table.name}: {cause} Fill it in, or delete that joint's three columns.")
     inferred = np.zeros(reach.shape, dtype=np.bool_)
-    for name, slot in zip(names, slots, strict=True):
-        if tracking_column(name) in table.values:
-            states = _states(table, tracking_column(name), Tracking.TRACKED)
+    for slot, key in enumerate(map(tracking_column, names)):
+        if key in table.values and table.columns[key].unit == CONFIDENCE:
+            reach[table.values[key] < _MIN_CONFIDENCE, slot] = np.nan
+        elif key in table.values:
+            states = _states(table, key, Tracking.TRACKED)
             reach[states == Tracking.NOT_TRACKED, slot] = np.nan
             inferred[:, slot] = states == Tracking.INFERRED
-    unit = None
-    if not all(column.unit for column in columns) and not is_within_reach(reach):
-        is_small = "head" in names and np.nanmax(reach) < _MAX_TYPICAL_REACH_CM
-        unit = "cm" if is_small else "mm"
     points[~((reach > 0) & (reach < MAX_COORDINATE))] = np.nan
-    return points, inferred, unit
+    by_name = dict(zip(names, points.swapaxes(0, 1), strict=True))
+    if axes != AXES or (not header.is_exact and is_picture(by_name)):
+        if not place_in_room(by_name):
+            cause = f"no column {names[0]}_z. Add it, or mend its name."
+            reason = "With no depth, both shoulders or a whole hand are needed to show the scale."
+            raise fault(table.name, header.line_number, f"{cause} {reason}")
+        # A body shows by itself which way is up, and gets its warning from that.
+        if not header.is_turned and "shoulder_left" not in names:
+            log.warning(f"{table.name}: y runs down, as in a picture. Give --upside-down.")
+    elif not all(column.unit for column in columns) and not is_within_reach(reach):
+        is_small = "head" in names and np.nanmax(reach) < _MAX_TYPICAL_REACH_CM
+        return names, points, inferred, "cm" if is_small else "mm"
+    return names, points, inferred, None
 
 
 def _states(table: Table, key: str, default: int) -> NDArray[np.uint8]:

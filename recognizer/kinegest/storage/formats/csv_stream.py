@@ -13,9 +13,7 @@ from kinegest.storage.files import write_fault
 from kinegest.storage.formats.csv_columns import (
     ARBITRARY,
     AXES,
-    FINGERS,
     HAND_STATES,
-    JOINTS,
     Role,
     Tracking,
     position_titles,
@@ -23,6 +21,7 @@ from kinegest.storage.formats.csv_columns import (
 )
 from kinegest.storage.formats.csv_header import STREAMED_NOTE
 from kinegest.storage.formats.csv_writer import finger_cells
+from kinegest.storage.formats.point_names import FINGERS, JOINTS
 from kinegest.storage.formats.units import fits_metres
 from kinegest.storage.replacing import check_new_file
 

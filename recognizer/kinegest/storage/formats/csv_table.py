@@ -7,27 +7,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, compress, count, islice
 from operator import itemgetter
 
 import numpy as np
 
 from kinegest.errors import FileError
-from kinegest.limits import MAX_RECORDING_ROWS, MAX_ROWS_A_BODY
+from kinegest.limits import MAX_RECORDING_ROWS
 from kinegest.skeleton import Floats, HandState
 from kinegest.storage.formats.csv_columns import (
     CLOCK,
     HAND_STATES,
-    POINTS,
     POSITIONS,
     TIME_UNITS,
     Column,
     Role,
     Tracking,
-    letters_of,
     tracking_column,
 )
 from kinegest.storage.formats.csv_header import Header
+from kinegest.storage.formats.point_names import POINTS, letters_of
 from kinegest.storage.formats.text import fault, is_comment, lines, parse_number, quoted, rows
 from kinegest.storage.formats.times import clock_seconds, typical_step
 from kinegest.storage.formats.units import MIN_TYPICAL_STEP_S
@@ -70,7 +69,7 @@ class Table:
 
 def read_table(content: bytes, name: str, header: Header) -> Table:
     reader = _Reader(content, name, header)
-    table = reader.plain_table() or reader.any_table()
+    table = reader.table()
     if not len(table):
         raise FileError(f"{name}: there are no rows below the header. Record it again.")
     reader.check_thousands(table)
@@ -93,38 +92,50 @@ class _Reader:
             k: c for k, c in header.columns.items() if k in _TEXT_COLUMNS or c.unit == CLOCK
         }
         self._numbers = {k: c for k, c in header.columns.items() if k not in self._texts}
-        has_parts = Role.JOINT in self._texts or Role.SIDE in self._texts
-        self._max_rows = MAX_RECORDING_ROWS * (MAX_ROWS_A_BODY if has_parts else 1)
+        self._has_parts = Role.JOINT in self._texts or Role.SIDE in self._texts
+        self._pick = itemgetter(*(column.index for column in self._numbers.values()))
 
-    def plain_table(self) -> Table | None:
-        """The table as NumPy reads it, several times faster; None unless every row is plain."""
-        header, separator = self._header, self._header.separator
-        body = islice(lines(self._content, self._name), header.line_number, None)
-        blocks = []
+    def table(self) -> Table:
+        """NumPy reads the rows for as long as they are plain, which is several times faster."""
+        line_numbers, values = array("q"), array("d")
         texts: dict[str, list[str]] = {key: [] for key in self._texts}
-        n_rows = 0
+        separator, n_read = self._header.separator, self._header.line_number
+        body = islice(lines(self._content, self._name), n_read, None)
         while block := list(islice(body, _BLOCK_LINES)):
-            if len(block) < _BLOCK_LINES:
-                while block and block[-1].isspace():
-                    block.pop()
-            n_rows += len(block)
-            numbers = self._plain_numbers(block)
-            if numbers is None:
-                return None
-            self._check_length(n_rows, header.line_number + self._max_rows + 1)
-            blocks.append(numbers)
+            filled = [not line.isspace() for line in block]
+            plain = list(compress(block, filled))
+            if (numbers := self._plain_numbers(plain)) is None:
+                break
+            values.frombytes(numbers.tobytes())
+            line_numbers.extend(compress(count(n_read + 1), filled))
             for key, column in self._texts.items():
-                cells = (line.split(separator, column.index + 1)[column.index] for line in block)
+                cells = (line.split(separator, column.index + 1)[column.index] for line in plain)
                 texts[key] += map(sys.intern, map(str.strip, cells))
-        if not blocks:
-            return None
-        first = header.line_number + 1
-        return self._table(range(first, first + n_rows), np.concatenate(blocks), texts)
+            n_read += len(block)
+            self._check_length(line_numbers)
+        for line_number, row in self._rows(n_read) if block else ():
+            if len(row) != self._header.n_cells:
+                self._check_width(line_number, row, is_first=not line_numbers)
+            values.fromlist(self._parse(line_number, row))
+            line_numbers.append(line_number)
+            for key, column in self._texts.items():
+                texts[key].append(sys.intern(row[column.index].strip()))
+            self._check_length(line_numbers)
+        matrix = np.frombuffer(values).reshape(-1, len(self._numbers))
+        columns = dict(zip(self._numbers, matrix.T, strict=True))
+        table = Table(self._name, self._header.columns, line_numbers, columns, texts)
+        if Role.TIME in texts:
+            columns[Role.TIME] = clock_seconds(texts[Role.TIME])
+            for bad in np.flatnonzero(np.isnan(columns[Role.TIME]))[:1]:
+                raise table.fault(bad, _unreadable(table.columns[Role.TIME], texts[Role.TIME][bad]))
+        return table
 
     def _plain_numbers(self, block: list[str]) -> Floats | None:
         separator = self._header.separator
         text = "".join(block)
-        if not block or separator == " " or '"' in text or "#" in text:
+        if not block:
+            return np.empty(0)
+        if separator == " " or '"' in text or "#" in text:
             return None
         if {line.count(separator) for line in block} != {self._header.n_cells - 1}:
             return None
@@ -143,45 +154,14 @@ class _Reader:
             return load(text.split("\n"))
         return None
 
-    def any_table(self) -> Table:
-        """The table cell by cell, with a fault's line and column."""
-        pick = itemgetter(*(column.index for column in self._numbers.values()))
-        line_numbers, values = array("q"), array("d")
-        texts: dict[str, list[str]] = {key: [] for key in self._texts}
-        for line_number, cells in self._rows():
-            self._check_length(len(line_numbers) + 1, line_number)
-            if len(cells) != self._header.n_cells:
-                self._check_width(line_number, cells, is_first=not line_numbers)
-            try:
-                numbers = list(map(float, pick(cells)))
-            except ValueError:
-                numbers = self._parse(line_number, cells)
-            values.fromlist(numbers)
-            line_numbers.append(line_number)
-            for key, column in self._texts.items():
-                texts[key].append(sys.intern(cells[column.index].strip()))
-        matrix = np.frombuffer(values, dtype=np.float64).reshape(-1, len(self._numbers))
-        return self._table(line_numbers, matrix, texts)
+    def _check_length(self, line_numbers: Sequence[int]) -> None:
+        if len(line_numbers) > MAX_RECORDING_ROWS and not self._has_parts:
+            message = f"past the limit of {MAX_RECORDING_ROWS:,} rows. Split it."
+            raise fault(self._name, line_numbers[MAX_RECORDING_ROWS], message)
 
-    def _table(
-        self, line_numbers: Sequence[int], matrix: Floats, texts: Mapping[str, Sequence[str]]
-    ) -> Table:
-        values = dict(zip(self._numbers, matrix.T, strict=True))
-        table = Table(self._name, self._header.columns, line_numbers, values, texts)
-        if Role.TIME in texts:
-            values[Role.TIME] = clock_seconds(texts[Role.TIME])
-            for row in np.flatnonzero(np.isnan(values[Role.TIME]))[:1]:
-                raise table.fault(row, _unreadable(table.columns[Role.TIME], texts[Role.TIME][row]))
-        return table
-
-    def _check_length(self, n_rows: int, line_number: int) -> None:
-        if n_rows > self._max_rows:
-            message = f"past the limit of {self._max_rows:,} rows. Split it."
-            raise fault(self._name, line_number, message)
-
-    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+    def _rows(self, skip: int = 0) -> Iterator[tuple[int, list[str]]]:
         header = self._header
-        table = rows(self._content, self._name, header.separator, header.line_number)
+        table = rows(self._content, self._name, header.separator, skip or header.line_number)
         return (row for row in table if not is_comment(row[1]))
 
     def _check_width(self, line_number: int, cells: list[str], is_first: bool) -> None:
@@ -198,6 +178,8 @@ class _Reader:
         raise fault(self._name, line_number, message)
 
     def _parse(self, line_number: int, cells: list[str]) -> list[float]:
+        with suppress(ValueError):
+            return list(map(float, self._pick(cells)))
         numbers = []
         for key, column in self._numbers.items():
             cell, words = cells[column.index], STATE_WORDS.get(key, {})

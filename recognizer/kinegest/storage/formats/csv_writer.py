@@ -11,14 +11,14 @@ from kinegest.skeleton import Floats, Joint, Take
 from kinegest.storage.files import write_atomically
 from kinegest.storage.formats.csv_columns import (
     ARBITRARY,
-    FINGERS,
     HAND_STATES,
-    JOINTS,
     Role,
     Tracking,
     position_titles,
     tracking_column,
 )
+from kinegest.storage.formats.pictures import is_picture
+from kinegest.storage.formats.point_names import FINGERS, JOINTS
 from kinegest.storage.formats.units import fits_metres, fits_seconds
 from kinegest.storage.recording import Recording
 
@@ -52,6 +52,8 @@ def _to_csv(recording: Recording, comment: str) -> bytes:
 def _declarations(recording: Recording) -> list[str]:
     """The rig, and the units that a reader would otherwise doubt."""
     units = [] if fits_metres(recording.points) else [ARBITRARY]
+    if not units and is_picture(dict(zip(JOINTS, recording.points.swapaxes(0, 1), strict=True))):
+        units = [ARBITRARY]
     units += [] if fits_seconds(recording.clock) else ["s"]
     rig = [] if recording.rig == UNSTATED else [f"rig: {recording.rig}"]
     return rig + ([f"units: {' '.join(units)}"] if units else [])

@@ -9,15 +9,9 @@ from numpy.typing import NDArray
 from kinegest.errors import FileError
 from kinegest.limits import MAX_RECORDING_ROWS
 from kinegest.rig import SIDES
-from kinegest.storage.formats.csv_columns import (
-    AXES,
-    POSITIONS,
-    Role,
-    letters_of,
-    points_named,
-    tracking_column,
-)
+from kinegest.storage.formats.csv_columns import AXES, POSITIONS, Role, tracking_column
 from kinegest.storage.formats.csv_table import Table
+from kinegest.storage.formats.point_names import letters_of, points_named
 from kinegest.storage.formats.text import log, quoted
 
 Indices = NDArray[np.intp]
@@ -74,7 +68,7 @@ def _parts(table: Table) -> tuple[Indices, list[str]]:
 
 def _joints(table: Table) -> dict[str, str]:
     cells, title = table.texts[Role.JOINT], quoted(table.columns[Role.JOINT].title)
-    known, assumed = points_named(set(cells))
+    known, assumed = points_named(set(cells), "z" in table.columns)
     if not known:
         cause = f"{quoted(cells[0])} under {title} is no joint that Kinegest knows."
         raise table.fault(0, f"{cause} Write names such as hand_right in that column.")
@@ -82,7 +76,7 @@ def _joints(table: Table) -> dict[str, str]:
         log.warning(f"{table.name}: the numbers under {title} are taken for {assumed}.")
     elif skipped := sorted(set(cells) - set(known)):
         named = ", ".join(map(quoted, skipped[:3])) + " and others" * (len(skipped) > 3)
-        log.warning(f"{table.name}: the rows of {named} are skipped: a Kinect has no such joint.")
+        log.warning(f"{table.name}: the rows of {named} are skipped: Kinegest has no use for them.")
     return known
 
 
@@ -98,19 +92,26 @@ def _moments(table: Table) -> Indices | None:
 
 
 def _bodies(table: Table, parts: Indices) -> Indices:
-    """Which body, counted through all frames, each row belongs to."""
+    """Which body, counted through all frames, each row belongs to.
+
+    A tracker may call both hands left for a moment. Such rows are made `_UNKNOWN` in `parts`.
+    """
     bodies = _moments(table)
     rows, n_parts = np.flatnonzero(parts != _UNKNOWN), parts.max() + 1
     # Some recorders read the clock anew for each row.
     by_time = Role.FRAME not in table.texts and Role.JOINT in table.texts
     if bodies is None or (by_time and len(rows) / (bodies.max() + 1) < 0.75 * n_parts):
         bodies = _bodies_in_turn(table, parts)
-    firsts = np.unique(bodies[rows] * n_parts + parts[rows], return_index=True)[1]
-    if len(firsts) < len(rows):
-        row = np.setdiff1d(rows, rows[firsts])[0]
-        cell = table.texts[Role.JOINT if Role.JOINT in table.texts else Role.SIDE][row]
+    slots = bodies[rows] * n_parts + parts[rows]
+    _, slot_of_row, n_rows = np.unique(slots, return_inverse=True, return_counts=True)
+    if len(doubled := rows[n_rows[slot_of_row] > 1]):
+        cell = table.texts[Role.SIDE if Role.SIDE in table.texts else Role.JOINT][doubled[0]]
+        cause = f"{quoted(cell)} has two rows in one frame."
         advice = "Give each person a number in a column body_id, and each frame a time of its own."
-        raise table.fault(row, f"{quoted(cell)} has two rows in one frame. {advice}")
+        if 2 * len(doubled) > len(rows):
+            raise table.fault(doubled[0], f"{cause} {advice}")
+        log.warning(str(table.fault(doubled[0], f"{cause} Such rows are left out.")))
+        parts[doubled] = _UNKNOWN
     return bodies
 
 
@@ -138,7 +139,7 @@ def _each_row(table: Table) -> Indices:
     """Each row is a body of one point, unless the rows of a frame differ."""
     moments = _moments(table)
     if moments is not None and 1 < moments.max() + 1 <= len(table) / 2:
-        points = np.column_stack([table.values[axis] for axis in AXES])
+        points = np.column_stack([table.values[axis] for axis in AXES if axis in table.values])
         # A frame that was delivered twice is still one point.
         firsts = np.unique(moments, return_index=True)[1]
         if not np.array_equal(points, points[firsts[moments]], equal_nan=True):

@@ -9,6 +9,7 @@ import numpy as np
 from kinegest.errors import FileError
 from kinegest.limits import (
     MAX_GESTURES,
+    MAX_LINES,
     MAX_NAME_LENGTH,
     MAX_RECORDING_ROWS,
     MAX_TAKE_FRAMES,
@@ -100,30 +101,36 @@ def take_from_csv(content: bytes, name: str) -> Take:
     header = find_header(content, name)
     if header is None:
         raise unknown_layout(content, name)
-    return read_csv(content, name, header).take()
+    return read_csv(content, name, replace(header, is_exact=True)).take()
 
 
 def read_file(
     path: Path, orientation: Orientation, by_label: bool = False
 ) -> Recording | LabelledTakes:
     """What a file holds: a stream, or takes with labels. `by_label` splits a CSV that has them."""
-    found = _as_written(path, by_label)
+    found = _as_written(path, by_label, orientation["upside_down"] or bool(orientation["axes"]))
     if isinstance(found, Recording):
         return reoriented(found, orientation)
     return [(label, reoriented_take(take, orientation)) for label, take in found]
 
 
-def _as_written(path: Path, by_label: bool) -> Recording | LabelledTakes:
+def _as_written(path: Path, by_label: bool, is_turned: bool) -> Recording | LabelledTakes:
     if is_folder(path):
         raise FileError(f"{path}: is a folder. Name one file in it.")
     content, name = read_unpacked(path), str(path)
     if not content or content.isspace():
         raise FileError(f"{name}: the file is empty. Record or export it again.")
+    if max(map(content.count, (b"\n", b"\r"))) > MAX_LINES:
+        raise FileError(f"{name}: past the limit of {MAX_LINES:,} lines. Split it.")
     if layout_suffix(path) == ntu.SUFFIX:
         return ntu.read_ntu(content, name)
     if layout_suffix(path) == ".grt" or b"GRT_" in content[:16]:
         labelled = grt.read_grt(content, name)
-    elif (header := find_header(content, name)) and by_label and Role.LABEL in header.columns:
+    elif (
+        (header := find_header(content, name, is_turned))
+        and by_label
+        and Role.LABEL in header.columns
+    ):
         parts = read_labelled(content, name, header)
         labelled = ((label, _as_take(part, f"{name}, {quoted(label)}")) for label, part in parts)
     elif header:

@@ -6,7 +6,6 @@ import logging
 import math
 import re
 from collections.abc import Iterator, Mapping
-from functools import partial
 from itertools import islice
 
 from kinegest.errors import FileError
@@ -24,6 +23,7 @@ NOT_UTF_8 = (
 log = logging.getLogger("kinegest.storage.formats")
 """Takes the readers' warnings, each of which names its file."""
 
+_BLOCK_CHARACTERS = 2**14
 _NUMBER_LIKE = re.compile(r"[-+\d\N{MINUS SIGN}][-+\d.,:/eET]*( [\d.,:]+:[\d.,:]+)?")
 _MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "null", "none"})
 
@@ -53,11 +53,13 @@ def lines(content: bytes, name: str) -> Iterator[str]:
         raise FileError(f"{name}: {NOT_UTF_8}")
     # A stray byte in a title or a note is no reason to refuse the numbers below it.
     text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", errors="replace")
-    for line_number, line in enumerate(iter(partial(text.readline, MAX_LINE_LENGTH), ""), 1):
-        if len(line) == MAX_LINE_LENGTH:
+    n_lines = 0
+    while block := text.readlines(_BLOCK_CHARACTERS):
+        n_lines += len(block)
+        if len(block[-1]) >= MAX_LINE_LENGTH:
             message = f"longer than the limit of {MAX_LINE_LENGTH:,} characters. Check the file."
-            raise fault(name, line_number, message)
-        yield line
+            raise fault(name, n_lines, message)
+        yield from block
 
 
 def cells_of(line: str, separator: str) -> list[str]:
@@ -76,8 +78,8 @@ def rows(content: bytes, name: str, separator: str, skip: int) -> Iterator[tuple
         skipinitialspace=True,
     )
     try:
-        for cells in reader:
-            if any(cell.strip().strip("-") for cell in cells):
+        for cells in filter(None, reader):
+            if "".join(cells).replace("-", "").strip():
                 yield skip + reader.line_num, cells
     except csv.Error as error:
         raise fault(

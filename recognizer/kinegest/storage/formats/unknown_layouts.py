@@ -4,12 +4,13 @@ import re
 from itertools import islice, product
 
 from kinegest.errors import FileError
-from kinegest.storage.formats.csv_columns import ORDERS
+from kinegest.storage.formats.point_names import FLAT_ORDERS, ORDERS
 from kinegest.storage.formats.text import first_numbers, is_comment, lines, paste_fault, rows
 from kinegest.storage.formats.times import likely_unit, rising_step
 
 _EXAMPLE = "time,hand_right_x,hand_right_y,hand_right_z"
 _OTHER_FORMATS = {"JSON": r'\{\s*["}]|\[\s*[\[\]{"\d-]', "XML": r"<[?!\w]", "BVH": "HIERARCHY"}
+_SCORE = re.compile(r"\s*(0([.,]\d*)?|1([.,]0*)?)?\s*")
 _N_SAMPLE_ROWS = 30
 _MAX_OTHER_COLUMNS = 4
 _WIDTHS = (3, 4, 7, 8)
@@ -38,7 +39,7 @@ def unknown_layout(content: bytes, name: str) -> FileError:
     cause = f"no header names a joint{f' in this table of {len(columns)} columns' * bool(columns)}."
     fits = [
         (len(columns) - n_points * width, n_points, width)
-        for n_points, width in [(1, 3), *product(ORDERS, _WIDTHS)]
+        for n_points, width in [(1, 3), *product(ORDERS, _WIDTHS), *product((17, 18), (2, 3))]
         if 0 <= len(columns) - n_points * width <= (_MAX_OTHER_COLUMNS if n_points > 1 else 1)
     ]
     if not fits:
@@ -51,7 +52,12 @@ def unknown_layout(content: bytes, name: str) -> FileError:
     start = 0 if last > first else n_others
     titles = list(map(_title, columns[:start] + columns[start + n_points * width :]))
     held, points = "the right hand", _EXAMPLE[5:]
-    if n_points in ORDERS:
+    # OpenPose has as many points as a Kinect v2, but a score from 0 to 1 in place of z.
+    thirds = [cell for cells in columns[start + 2 :: width][:n_points] for cell in cells]
+    has_scores = (n_points, width) == (25, 3) and all(map(_SCORE.fullmatch, thirds))
+    if n_points in (17, 18) or has_scores:
+        held, points = FLAT_ORDERS[n_points][0], f"{n_points} points (x y{' score' * (width - 2)})"
+    elif n_points in ORDERS:
         fourths = {cell.strip() for cells in columns[start + 3 :: width] for cell in cells}
         parts = ["state" if "2" in fourths <= {*"012"} else "other", *["other"] * 4][: width - 3]
         held, points = ORDERS[n_points][0], f"{n_points} points ({' '.join([*'xyz', *parts])})"
