@@ -1,1 +1,1 @@
-"""Gestures of the fingers: cut at the hand's pauses, compared with the takes, and decided."""
+"""Taught movements and shapes of the hand, for sources that track fingers."""

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinegest.recognition.compiled import compiled
+from kinegest.recognition.fingers.rows import N_POSTURE, N_ROW, N_SHAPE
 from kinegest.recognition.preprocessing.distance import cheapest_warp
-from kinegest.recognition.preprocessing.hands import N_POSTURE, N_ROW, N_SHAPE
 from kinegest.recognition.preprocessing.paths import evenly_spaced
 from kinegest.skeleton import Floats
 

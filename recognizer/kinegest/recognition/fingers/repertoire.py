@@ -20,8 +20,7 @@ from kinegest.recognition.fingers.likeness import (
     stroke_of_rows,
     stroke_scores,
 )
-from kinegest.recognition.preprocessing.distance import take_distances
-from kinegest.recognition.preprocessing.hands import (
+from kinegest.recognition.fingers.rows import (
     N_POSTURE,
     SHAPE,
     TRAVEL,
@@ -30,6 +29,7 @@ from kinegest.recognition.preprocessing.hands import (
     shown_hands,
     tracks_of,
 )
+from kinegest.recognition.preprocessing.distance import take_distances
 from kinegest.recognition.preprocessing.movement import has_movement
 from kinegest.recognition.preprocessing.phases import stroke_of
 from kinegest.rig import SIDES

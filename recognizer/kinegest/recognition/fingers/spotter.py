@@ -21,7 +21,7 @@ from kinegest.recognition.fingers.likeness import (
     stroke_of_rows,
 )
 from kinegest.recognition.fingers.repertoire import Example, FingerRepertoire, Movements
-from kinegest.recognition.preprocessing.hands import (
+from kinegest.recognition.fingers.rows import (
     HEIGHT,
     LOST_S,
     N_ROW,
