@@ -42,7 +42,8 @@ class Candidate:
         How much movement it explains. Of two that overlap, the longer and better one wins.
     path : ndarray of shape (n, n_dimensions), or None
         Where the leading limb went, at even times from `start` to `end`. It shows a way back, and
-        is compared with ordinary movement. A pose gives its posture, as one row.
+        is compared with ordinary movement. Its last three columns are its place. A pose gives
+        its posture, as one row.
     taught_path : ndarray or None
         The same of the take that it matched.
     repeats : bool

@@ -214,7 +214,9 @@ class Decider:
         (out, out_peak), (back, back_peak) = _last_part(last), _last_part(stroke)
         out_m, back_m = math.sqrt(out @ out), math.sqrt(back @ back)
         length_m = evenly_spaced(stroke.path, np.ones(len(back)), 2)[2]
-        is_straight = math.dist(stroke.path[0], stroke.path[-1]) > STRAIGHT * length_m
+        way = stroke.path[-1] - stroke.path[0]
+        # Fingers that open again are a gesture of their own, so the hand itself must travel.
+        is_straight = math.hypot(*way) > STRAIGHT * length_m and 4 * way[-3:] @ way[-3:] > way @ way
         reverses = out @ back < REVERSED_COSINE * out_m * back_m and out_m > back_m / 2
         pause_s, pace = stroke.start - last.end, back_peak / (out_peak + 1e-9)
         is_soon = pause_s < WAY_BACK_S and pace < OTHER_PACE

@@ -35,12 +35,15 @@ class Player:
         The id of their body.
     body : Body or None
         None while they are hidden for a moment.
+    noticed : bool
+        Whether a hand at a desk has been noticed, so that a swipe would count.
     """
 
     number: int
     person: int
     body: Body | None = None
     held_pose: str | None = None
+    noticed: bool = False
 
 
 @dataclass(slots=True)
@@ -107,6 +110,7 @@ class Engine:
         tracker, model, before = self.tracker, self._model, self._seats
         step = Step(frame, None)
         step.body = tracker.follow(frame)
+        step.frame = tracker.frame
         seats = self._seats = tracker.seats
         for seat in seats:
             step.players += (self._spot(seat, model, step),)
@@ -163,7 +167,9 @@ class Engine:
                 return
             step = None if frame is None else self.step(frame)
             if step is not None:
-                watch_hands(capture.source, (player.body for player in step.players))
+                watch_hands(
+                    capture.source, (self.tracker.as_given(each.body) for each in step.players)
+                )
             yield step
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinegest.events import Reason
-from kinegest.gesture import READY_NAMES, Gesture
+from kinegest.gesture import READY_NAMES, Gesture, GestureSettings
 from kinegest.recognition.candidate import NEAR_SCORE, Candidate
 from kinegest.recognition.compiled import compiled
 from kinegest.recognition.near_misses import words_for
@@ -42,7 +42,7 @@ _USUAL = {
 _PAIRS = {"swipe_left": "swipe_right", "circle_clockwise": "circle_counterclockwise"}
 _PAIRS |= {right: left for left, right in _PAIRS.items()}
 _CODES: dict[str, int] = {name: code for code, name in enumerate(READY_NAMES)}
-_MIRRORED = tuple(_CODES[_PAIRS.get(name, name)] for name in READY_NAMES)
+MIRRORED = tuple(_CODES[_PAIRS.get(name, name)] for name in READY_NAMES)
 """What each ready gesture is when the left side, which is seen in a mirror, makes it."""
 _NOT_CLOSE = "Not close enough. Make it larger and clearer, or keep it as a take."
 
@@ -57,7 +57,7 @@ def fill_chances(outputs: Singles, first: int, chances: Singles) -> float:
             total += math.exp(min(odds[code] - odds[0], 60))
         for code in range(BEGUN - 1):
             chance = math.exp(min(odds[code + 1] - odds[0], 60)) / total
-            chances[side, code if side else _MIRRORED[code]], best = chance, max(best, chance)
+            chances[side, code if side else MIRRORED[code]], best = chance, max(best, chance)
     return best
 
 
@@ -77,10 +77,9 @@ class ReadyGestures:
         self.entries: dict[tuple[int, int], _Entry] = {}
         for gesture in sorted(own, key=lambda each: each.settings.sensitivity):
             settings = gesture.settings
-            arms = "left_arm" in settings.limbs, "right_arm" in settings.limbs
             entry = _Entry(gesture.name, sensitivity * settings.sensitivity, settings.least_size)
-            for side in np.flatnonzero(arms if any(arms) else (settings.either_hand, True)):
-                self.entries[int(side), _CODES[str(settings.ready)]] = entry
+            for side in sides_of(settings):
+                self.entries[side, _CODES[str(settings.ready)]] = entry
 
     def scores(self, outputs: Singles, sure_chance: float) -> dict[str, float]:
         """The best score of each gesture among a take's outputs (n_steps, 2, N_OUTPUTS)."""
@@ -89,7 +88,7 @@ class ReadyGestures:
             fill_chances(step, 0, own)
         best, scores = chances.max(axis=0), dict.fromkeys(self.labels, math.inf)
         for place, entry in self.entries.items():
-            score = _score(best.item(place), sure_chance) / entry.leniency
+            score = score_of(best.item(place), sure_chance) / entry.leniency
             scores[entry.label] = min(scores[entry.label], score)
         return scores
 
@@ -126,7 +125,7 @@ class ReadyReader:
             return ()
         side, code = divmod(int(self._chances.argmax()), len(_CODES))
         start = time - max(outputs.item(side, AGE), SAME_RUN_S) - LAG_S
-        score = _score(chance, self._sure_chance)
+        score = score_of(chance, self._sure_chance)
         # Once a gesture is whole the network no longer tells its age, so its start is kept.
         if code == self._run[0] and time - self._run[2] < SAME_RUN_S:
             start = self._run[1]
@@ -142,7 +141,7 @@ class ReadyReader:
         begun = []
         for side, code in np.argwhere(self._chances >= UNDER_WAY_CHANCE).tolist():
             start = time - outputs.item(side, AGE) - LAG_S
-            score = _score(self._chances.item(side, code), UNDER_WAY_CHANCE)
+            score = score_of(self._chances.item(side, code), UNDER_WAY_CHANCE)
             if rival := self._candidate(side, code, start, time, score):
                 rival.share = min(max(outputs.item(side, SHARE), 0.0), 1.0)
                 begun.append(rival)
@@ -157,7 +156,7 @@ class ReadyReader:
         if not self._entries:
             return None
         side, code = max(self._entries, key=best.item)
-        score = max(_score(best.item(side, code), self._sure_chance), NEAR_SCORE)
+        score = max(score_of(best.item(side, code), self._sure_chance), NEAR_SCORE)
         found = self._candidate(side, code, start, end, score)
         return found and self._measured(found, side, code, end)
 
@@ -202,6 +201,12 @@ class ReadyReader:
         return found
 
 
-def _score(chance: float, sure_chance: float) -> float:
+def sides_of(settings: GestureSettings) -> list[int]:
+    """The hands that may make a ready gesture: 0 is the left."""
+    arms = "left_arm" in settings.limbs, "right_arm" in settings.limbs
+    return [side for side in (0, 1) if (arms if any(arms) else (settings.either_hand, True))[side]]
+
+
+def score_of(chance: float, sure_chance: float) -> float:
     odds_against = (1.0001 - chance) / (chance + 1e-9)
     return float((odds_against * sure_chance / (1 - sure_chance)) ** ODDS_POWER)
