@@ -48,6 +48,9 @@ def test_the_window_takes_the_options_shown():
 def test_the_limits_are_the_real_ones():
     for limit in (
         f"{limits.MAX_FILE_BYTES // 2**20} MB",
+        f"{limits.MAX_LINES:,} lines",
+        f"{limits.MAX_PACKING_RATIO} times its size, or {limits.ALWAYS_UNPACKED_BYTES >> 20} MB",
+        f"{limits.MAX_FINGER_ROWS:,} with fingers",
         f"{limits.MAX_LINE_LENGTH:,} characters",
         f"{limits.MAX_RECORDING_ROWS:,} rows",
         f"{limits.MAX_TAKE_FRAMES:,} frames",
