@@ -59,6 +59,13 @@ class Detection:
     range_deg: Mapping[str, float] | None = field(default=None, compare=False)
 
 
+class Reading(NamedTuple):
+    """Where a person is in an exercise, and how long they have been at its least depth or more."""
+
+    depth: float = 0.0
+    held_s: float = 0.0
+
+
 class Reason(StrEnum):
     """Why a movement that resembled a gesture did not fire it."""
 

@@ -29,11 +29,9 @@ def teach_profile(
     name: str,
     n_takes: int | None,
     pace: Pace,
-    *,
-    pose: bool,
-    dial: bool,
-    follows: bool,
+    **settings: bool,
 ) -> None:
+    """`settings` are fields of `GestureSettings`, for a gesture that is new."""
     from kinegest.profile import Profile, default_folder
     from kinegest.teaching.clashes import find_clashes
     from kinegest.teaching.feeds import default_takes
@@ -44,7 +42,7 @@ def teach_profile(
     with Profile(folder or default_folder(), write=True) as profile:
         for warning in profile.warnings:
             warn(warning)
-        subject = subject_in(profile, name, pose=pose, dial=dial, follows=follows)
+        subject = subject_in(profile, name, **settings)
         profile.check_room(name, n_takes or default_takes(subject.settings.dial))
         keep = partial(ProfileKeeper(subject).keep, profile)
         takes = _give_lesson(watch, subject, n_takes, pace, keep)

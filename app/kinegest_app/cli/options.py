@@ -100,9 +100,6 @@ people_option = click.option(
     metavar="N",
     help="How many people make gestures at once, if not one.",
 )
-classifier_option = click.option(
-    "--classifier", metavar="NAME", default="cnc", show_default=True, help="The classifier to use."
-)
 set_option = click.option(
     "--set",
     "options",

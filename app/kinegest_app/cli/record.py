@@ -37,6 +37,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--gesture", metavar="NAME", help="Record takes of this gesture, hands-free.")
 @click.option("--takes", type=click.IntRange(1, 100), help="How many to ask for.  [default: 3]")
 @click.option("--pose", is_flag=True, help="The gesture is a held pose.")
+@click.option("--exercise", is_flag=True, help="The gesture goes out and comes back.")
 @click.option("--dial", is_flag=True, help="The gesture is a dial. One take is the default.")
 @click.option("--follows", is_flag=True, help="The dial follows the body, and keeps no setting.")
 @click.option(
@@ -72,6 +73,7 @@ def command(
     gesture: str | None,
     takes: int | None,
     pose: bool,
+    exercise: bool,
     dial: bool,
     follows: bool,
     countdown: int,
@@ -96,7 +98,7 @@ def command(
         raise click.UsageError("--rest and --smallest-movement each need a number.")
     pace = Pace(countdown, rest, smallest_movement / 100)
     if gesture is None:
-        if out is None or takes or pose or dial or profile or pace != Pace():
+        if out is None or takes or pose or exercise or dial or profile or pace != Pace():
             raise click.UsageError(
                 "Give --gesture NAME for takes, or just --out FILE for a recording."
             )
@@ -106,10 +108,20 @@ def command(
     elif seconds is not None:
         raise click.UsageError("--seconds is for a recording. A take ends by itself.")
     elif out is None:
-        teach_profile(watch, profile, gesture, takes, pace, pose=pose, dial=dial, follows=follows)
-    elif profile or pose or dial:
+        teach_profile(
+            watch,
+            profile,
+            gesture,
+            takes,
+            pace,
+            pose=pose,
+            exercise=exercise,
+            dial=dial,
+            follows=follows,
+        )
+    elif profile or pose or exercise or dial:
         raise click.UsageError(
-            "--out takes neither --profile, --pose nor --dial: poses and dials need a profile."
+            "--out takes neither --profile, --pose, --exercise nor --dial: those need a profile."
         )
     else:
         fill_folder(watch, out, gesture, takes, pace)

@@ -13,6 +13,7 @@ import click
 
 from kinegest.errors import KinegestError
 from kinegest.events import Detection, Refusal
+from kinegest.exercises.wording import figures_in_words
 from kinegest.gesture import printable
 from kinegest_app.cli.options import (
     people_option,
@@ -196,7 +197,7 @@ def _print_line(event: Detection | Refusal, several: bool) -> None:
     what = (
         f"near miss of {event.label}: {event.explanation}"
         if isinstance(event, Refusal)
-        else event.label
+        else f"{event.label}  {figures_in_words(event)}".rstrip()
     )
     line = printable(f"{event.time:10.2f} s  {event.confidence:.2f}  {who}{what}")
     # Redirected on Windows, the output's encoding may lack the letters of a name.

@@ -6,6 +6,7 @@ import click
 
 from kinegest.errors import KinegestError
 from kinegest.events import Detection, Refusal
+from kinegest.exercises.wording import figures_in_words
 from kinegest.orientation import Orientation
 from kinegest.recognition.engine import Engine
 from kinegest.recognition.model_file import load_model
@@ -55,18 +56,23 @@ def command(
         for event in events:
             print_event_json(event)
     elif events:
-        rows = [_cells(event, people not in (None, 1), explain) for event in events]
+        has_exercises = any(each.settings.exercise for each in model.gestures)
+        rows = [_cells(each, people not in (None, 1), explain, has_exercises) for each in events]
         print_table(tuple(rows[0]), (tuple(row.values()) for row in rows))
     else:
         click.echo("No gesture found." + ("" if explain else " --explain shows near misses."))
 
 
-def _cells(event: Detection | Refusal, several: bool, explain: bool) -> dict[str, str]:
+def _cells(
+    event: Detection | Refusal, several: bool, explain: bool, has_exercises: bool
+) -> dict[str, str]:
     cells = {"Time": f"{event.time:.2f}", "Gesture": event.label}
     if several:
         cells |= {"Player": str(event.player), "Person": str(event.person)}
     numbers = {"Start": event.start, "End": event.end, "Confidence": event.confidence}
     cells |= {title: f"{number:.2f}" for title, number in numbers.items()}
+    if has_exercises:
+        cells["Repetition"] = figures_in_words(event) if isinstance(event, Detection) else ""
     if explain:
         cells["Verdict"] = event.explanation if isinstance(event, Refusal) else "Fired."
     return cells

@@ -24,6 +24,7 @@ PAGES = {
     "live": ("Live", "LivePage"),
     "teaching": ("Teach", "TeachingPage"),
     "library": ("Gestures", "LibraryPage"),
+    "exercises": ("Exercises", "ExercisesPage"),
     "bindings": ("Bindings", "BindingsPage"),
     "lab": ("Lab", "LabPage"),
 }

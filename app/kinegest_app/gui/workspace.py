@@ -72,6 +72,7 @@ class Workspace(Session, QObject):
     history_changed = Signal()
     page_requested = Signal(str)
     teach_requested = Signal(str)
+    exercise_lesson_requested = Signal()
     binding_requested = Signal(str)
     closing = Signal()
 
@@ -231,6 +232,10 @@ class Workspace(Session, QObject):
         """Go to teaching: a new gesture, or more takes of the one named."""
         self.show_page("teaching")
         self.teach_requested.emit(name)
+
+    def teach_exercise(self) -> None:
+        self.teach()
+        self.exercise_lesson_requested.emit()
 
     def close(self) -> None:
         if not self.closed:

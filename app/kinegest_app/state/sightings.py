@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from kinegest.control.bindings.arming import ArmState
 from kinegest.events import Refusal
+from kinegest.exercises.wording import figures_in_words
 from kinegest.gesture import shown_name
 from kinegest.session.reports import Sighting
 
@@ -34,6 +35,8 @@ def wording(sighting: Sighting) -> Wording:
     event = sighting.event
     if isinstance(event, Refusal):
         return Wording("≈ Almost", "warning", shown_name(event.explanation))
+    if figures := figures_in_words(event):
+        return Wording("✓ Counted", "good", f"{figures}.")
     if sighting.state in _HELD_BACK:
         verdict, reason = _HELD_BACK[sighting.state]
         return Wording(verdict, "body", reason)

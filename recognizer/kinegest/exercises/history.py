@@ -102,6 +102,11 @@ class ExerciseHistory:
         rows = self._query("SELECT DISTINCT gesture FROM repetitions ORDER BY gesture")
         return [str(name) for (name,) in rows]
 
+    def first_day(self) -> date:
+        """Today, if it is empty."""
+        ((first,),) = self._query(f"SELECT date(min({_DAY})) FROM repetitions")
+        return date.fromisoformat(first) if first else date.today()
+
     def counts_on(self, day: date) -> Counter[tuple[str, int]]:
         """By gesture and player."""
         query = f"SELECT gesture, player FROM repetitions WHERE {_DAY} = ?"

@@ -1,5 +1,6 @@
 """What is to be done: exercises with their sets, repetitions and rests."""
 
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import msgspec
@@ -7,7 +8,8 @@ import msgspec
 MAX_PLAN_ITEMS = 50
 MAX_SETS = 20
 MAX_REPETITIONS = 500
-MAX_SECONDS = 600
+MAX_HOLD_S = 300
+MAX_REST_S = 600
 
 
 class PlanItem(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -25,8 +27,8 @@ class PlanItem(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     gesture: str
     sets: Annotated[int, msgspec.Meta(ge=1, le=MAX_SETS)] = 3
     repetitions: Annotated[int, msgspec.Meta(ge=1, le=MAX_REPETITIONS)] = 10
-    hold_s: Annotated[int, msgspec.Meta(ge=0, le=MAX_SECONDS)] = 0
-    rest_s: Annotated[int, msgspec.Meta(ge=0, le=MAX_SECONDS)] = 30
+    hold_s: Annotated[int, msgspec.Meta(ge=0, le=MAX_HOLD_S)] = 0
+    rest_s: Annotated[int, msgspec.Meta(ge=0, le=MAX_REST_S)] = 30
 
     @property
     def goal(self) -> int:
@@ -35,3 +37,26 @@ class PlanItem(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
 
 Plan = Annotated[tuple[PlanItem, ...], msgspec.Meta(max_length=MAX_PLAN_ITEMS)]
+
+
+def in_plan_order(gestures: Iterable[str], plan: Sequence[PlanItem]) -> list[str]:
+    """Those that are not in the plan come last."""
+    planned = [item.gesture for item in plan]
+    return sorted(gestures, key=lambda name: [*planned, name].index(name))
+
+
+def is_held(gesture: str, plan: Sequence[PlanItem]) -> bool:
+    return any(item.hold_s for item in plan if item.gesture == gesture)
+
+
+def including(plan: Sequence[PlanItem], gesture: str) -> tuple[PlanItem, ...]:
+    """The plan with a line for the gesture, if it has none and has room."""
+    if len(plan) >= MAX_PLAN_ITEMS or any(item.gesture == gesture for item in plan):
+        return tuple(plan)
+    return *plan, PlanItem(gesture=gesture)
+
+
+def renamed(plan: Sequence[PlanItem], old: str, new: str) -> tuple[PlanItem, ...]:
+    return tuple(
+        msgspec.structs.replace(item, gesture=new) if item.gesture == old else item for item in plan
+    )

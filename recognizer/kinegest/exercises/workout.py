@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from kinegest.exercises.plan import PlanItem
+from kinegest.exercises.plan import PlanItem, renamed
 
 GIVING_UP_S = 30.0
 """A set that was begun ends after this long with no progress. Shorter hurries someone slow."""
@@ -58,6 +58,18 @@ class Workout:
     @property
     def rest_left_s(self) -> int:
         return math.ceil(self._rest_ends - self._now) if self.stage is Stage.REST else 0
+
+    @property
+    def n_full_sets(self) -> int:
+        return sum(made == item.goal for made, (item, _) in zip(self.made, self.sets, strict=True))
+
+    @property
+    def share_done(self) -> float:
+        done = 1.0 if self.stage is Stage.OVER else self.count / self.goal
+        return (self.index + done) / len(self.sets)
+
+    def rename(self, old: str, new: str) -> None:
+        self.sets = [(renamed([item], old, new)[0], number) for item, number in self.sets]
 
     def note_repetition(self, gesture: str, now: float) -> None:
         if self.stage is Stage.WORK and gesture == self.item.gesture and not self.item.hold_s:

@@ -15,7 +15,7 @@ from kinegest.control.bindings.file import BindingsFile
 from kinegest.control.following.follow import Follow, can_be_followed
 from kinegest.errors import FileError, KinegestError
 from kinegest.exercises.history import ExerciseHistory
-from kinegest.exercises.plan import PlanItem
+from kinegest.exercises.plan import PlanItem, renamed
 from kinegest.gesture import GestureSettings, check_name, is_same_name, spelled_as
 from kinegest.profile.manifest import (
     BINDINGS,
@@ -144,9 +144,7 @@ class Profile(ProfileReader):
         if old == new:
             return 0
         gestures = self._with_entry(old, replace(self._entry(old), name=new))
-        plan = tuple(
-            replace(item, gesture=new) if item.gesture == old else item for item in before.plan
-        )
+        plan = renamed(before.plan, old, new)
         after = replace(before, gestures=gestures, plan=plan, renaming=(old, new))
         encode_manifest(after)
         file, rewritten = BindingsFile(self.bindings_path), Rewritten([self.bindings_path])

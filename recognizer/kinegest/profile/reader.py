@@ -160,6 +160,7 @@ def why_untrainable(take: Take, settings: GestureSettings) -> str | None:
     # These need numba, which opening a profile must not wait for.
     from kinegest.recognition.deciding.poses import resembles_rest
     from kinegest.recognition.preprocessing.movement import has_movement
+    from kinegest.recognition.repetitions import why_no_exercise
     from kinegest.values.dial import why_no_dial
 
     if not take.joints:
@@ -168,6 +169,8 @@ def why_untrainable(take: Take, settings: GestureSettings) -> str | None:
         return f"it is longer than the limit of {MAX_TAKE_FRAMES:,} frames. Use a shorter stretch."
     if settings.dial:
         return why_no_dial([take])
+    if settings.exercise:
+        return why_no_exercise(take, settings)
     if settings.pose and resembles_rest(take):
         return "it looks like being at rest. Choose a pose with an arm or a leg out."
     if not settings.pose and not has_movement(take):

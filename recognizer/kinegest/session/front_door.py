@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from kinegest import events
 from kinegest.control.actions.chords import Chord
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.binding import Binding, Bindings
@@ -50,6 +51,8 @@ class View(NamedTuple):
         The values that are being sent or, in a rehearsal, that would be.
     pointer_hint : str
         Why a raised hand does not take the pointer, if one does not.
+    exercising : dict
+        Where the person in control is in each exercise.
     failure : Exception or None
         Why the source has stopped for good, if it has.
     """
@@ -63,6 +66,7 @@ class View(NamedTuple):
     n_frames: int
     dropped: int
     failure: Exception | None
+    exercising: Mapping[str, events.Reading]
 
 
 class ControlState(NamedTuple):

@@ -12,7 +12,7 @@ from kinegest.control.bindings.arming import ANSWERING, ArmState
 from kinegest.control.bindings.dispatcher import Dispatcher, Release
 from kinegest.control.following.gauge import Seen
 from kinegest.errors import KinegestError, SourceError
-from kinegest.events import Detection, Refusal
+from kinegest.events import Detection, Reading, Refusal
 from kinegest.gesture import shown_name
 from kinegest.history import History, Moment, take_of
 from kinegest.limits import MAX_WAITING_ACTIONS
@@ -69,6 +69,7 @@ class Stream:
         self._in_view: dict[int, tuple[int, float]] = {}
         self._watched: list[tuple[Detection | Refusal, list[Moment]]] = []
         self._model: Model | None = None
+        self._exercising: dict[str, Reading] = {}
 
     @property
     def running(self) -> bool:
@@ -89,6 +90,7 @@ class Stream:
             self.n_frames,
             0 if self._capture is None else self._capture.dropped,
             self.failure,
+            self._exercising,
         )
 
     @property

@@ -174,6 +174,13 @@ class Tally:
 
     def _measured(self, movement: Movement, meant: str, counted: Repetition | None) -> Repetition:
         detection = Detection(meant, movement.end, movement.start, movement.end, 1.0)
+        if (
+            self._profile is not None
+            and (gesture := self._profile.gesture(meant)).settings.exercise
+        ):
+            from kinegest.recognition.repetitions import figures_of
+
+            detection = replace(detection, **figures_of(movement.take, gesture))
         if counted is not None:
             own = counted.detection
             detection = replace(detection, person=own.person, player=own.player)

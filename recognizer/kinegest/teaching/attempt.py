@@ -8,8 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from kinegest.limits import USUAL_MOVEMENT_M
 from kinegest.recognition.deciding.poses import resembles_rest
 from kinegest.recognition.preprocessing.front_end import SHOULDERS_M
+from kinegest.recognition.preprocessing.hand_rows import SHAPE
 from kinegest.recognition.preprocessing.hands import (
-    SHAPE,
     Track,
     finger_movement,
     finger_span,
@@ -34,7 +34,7 @@ _HELD_M = 0.08
 _MARGIN_S = 0.15
 _SWAY_S, _SWAY_M, _QUIET_PERCENTILE = 0.5, 0.01, 10
 _WIDEST_SHOULDERS_M = 2.0
-_TWITCH_REACHES, _DIRECT, _BODY_SHARE = 1.9, 1.45, 0.4
+TWITCH_REACHES, _DIRECT, _BODY_SHARE = 1.9, 1.45, 0.4
 _EARLY_FINGERS_S, _FINGERS_OUT_S = 0.3, 1.3
 _FINGER_TWITCH, _HELD_SHAPE = 1.0, 0.5
 
@@ -73,7 +73,7 @@ def judge_movement(seen: Take, go_s: float, smallest_m: float = USUAL_MOVEMENT_M
         motion = watched(seen)
         bursts = motion.bursts(smallest_m)
     # A twitch is taken for the gesture only once nothing larger has followed it.
-    if now_s - go_s <= START_WITHIN_S and motion.reaches().max() < _TWITCH_REACHES * smallest_m:
+    if now_s - go_s <= START_WITHIN_S and motion.reaches().max() < TWITCH_REACHES * smallest_m:
         return None
     if not bursts:
         return Problem.NO_MOVEMENT if now_s - go_s > START_WITHIN_S else None

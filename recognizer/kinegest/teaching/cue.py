@@ -14,6 +14,7 @@ class Problem(StrEnum):
     NO_MOVEMENT = "Nothing moved. Start on Go. Move more, or lower the smallest movement."
     NO_STROKE = "Nothing moved in that stroke. Make it larger."
     ENDLESS = "The movement did not end. Hold still when you have finished."
+    NO_WAY_BACK = "You did not come back. End each take in the position where it began."
     WALKED = "You moved away. Stay where you are for the gesture."
     UNLIKE = "That was not like the earlier takes. Do it the same way each time."
     AT_REST = "That looks like being at rest. Hold a pose with an arm or a leg out, or a hand up."
@@ -51,6 +52,7 @@ _POSE_WORDS = {
     Phase.COUNTING: ("{count}", "Get into the pose."),
     Phase.GO: ("Hold it", "Keep still in the pose."),
 }
+_EXERCISE_WORDS = {Phase.GO: ("Go", "One repetition: out, hold if you like, and back.")}
 _DIAL_WORDS = {
     Phase.COUNTING: ("{count}", "Go to the lowest setting."),
     Phase.GO: ("Go", "Move to the highest setting, then hold still."),
@@ -82,6 +84,7 @@ class Cue:
     count: int = 0
     problem: Problem | None = None
     dial: bool = False
+    exercise: bool = False
     by_strokes: bool = False
     by_fingers: bool = False
 
@@ -100,5 +103,6 @@ class Cue:
     @property
     def _words(self) -> tuple[str, str]:
         own = _DIAL_WORDS if self.dial else _POSE_WORDS if self.pose else {}
+        own = _EXERCISE_WORDS if self.exercise else own
         own = own | _FINGER_WORDS if self.by_fingers else own
         return (_WORDS | (_STROKE_WORDS if self.by_strokes else own))[self.phase]

@@ -84,7 +84,12 @@ class LessonFeed(Feed):
         compile_lesson()
         settings = subject.settings
         self.lesson = Lesson(
-            n_takes, pose=settings.pose, dial=settings.dial, taught=subject.takes, pace=pace
+            n_takes,
+            pose=settings.pose,
+            dial=settings.dial,
+            exercise=settings.exercise,
+            taught=subject.takes,
+            pace=pace,
         )
 
     def _step(self, time: float, body: Body | None) -> News:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from kinegest.errors import FileError
+from kinegest.exercises.plan import including
 from kinegest.gesture import Gesture
 from kinegest.profile import Profile
 from kinegest.profile.undo import Edit
@@ -30,6 +31,7 @@ class ProfileKeeper:
         if not continuing:
             # Another change or an undo has come between, and what it left must stay as it is.
             self._settled = self.saved
+        is_new_exercise = name not in profile and self.subject.settings.exercise
         with profile.one_change(
             f"{'add to' if name in profile else 'teach'} {name!r}", continuing=continuing
         ):
@@ -37,6 +39,8 @@ class ProfileKeeper:
                 profile.remove_take(name, -1)
             fresh = [take for take in takes if take not in self._settled]
             profile.add_takes(name, fresh, self.subject.settings)
+            if is_new_exercise:
+                profile.set_plan(including(profile.plan, name))
         self.saved, self._change = takes, profile.latest_change
 
 

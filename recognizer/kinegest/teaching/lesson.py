@@ -4,11 +4,10 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from kinegest.recognition.fingers.repertoire import hands_in
+from kinegest.recognition.preprocessing.hands import hands_in
 from kinegest.recognition.preprocessing.layout import Layout
 from kinegest.recognition.preprocessing.movement import has_movement, trim_stillness
 from kinegest.skeleton import N_JOINTS, Body, Take
@@ -16,6 +15,7 @@ from kinegest.synthetic.hand import hand_take
 from kinegest.teaching.attempt import judge_movement, judge_pose, walked_m, watched
 from kinegest.teaching.cue import DEFAULT_TAKES, Cue, Phase, Problem
 from kinegest.teaching.dial_attempt import goes_the_same_way, judge_dial
+from kinegest.teaching.exercise_attempt import is_same_exercise, judge_exercise
 from kinegest.teaching.likeness import resembles
 from kinegest.teaching.pace import BEAT_S, Pace
 from kinegest.teaching.strokes import StrokeWatch
@@ -43,6 +43,8 @@ class Lesson:
         Ask for a held pose, not a movement.
     dial : bool
         Ask for a dial's path, from its lowest setting to its highest.
+    exercise : bool
+        Ask for a whole repetition, out and back.
     taught : sequence of Take
         The gesture's earlier takes, which the new ones should resemble.
     pace : Pace
@@ -61,10 +63,11 @@ class Lesson:
         *,
         pose: bool = False,
         dial: bool = False,
+        exercise: bool = False,
         taught: Sequence[Take] = (),
         pace: Pace = Pace(),  # noqa: B008 (frozen)
     ) -> None:
-        self.cue = Cue(Phase.ABSENT, n_takes, pose, dial=dial)
+        self.cue = Cue(Phase.ABSENT, n_takes, pose, dial=dial, exercise=exercise)
         self.takes: tuple[Take, ...] = ()
         self._taught = tuple(taught)
         self._pace = pace
@@ -81,7 +84,7 @@ class Lesson:
         if self.cue.phase is Phase.OVER or time == self._now_s:
             return self.cue
         stroke = self._strokes.push(time, body)
-        if stroke is not None and not (self.cue.pose or self.cue.dial):
+        if stroke is not None and not (self.cue.pose or self.cue.dial or self.cue.exercise):
             self._consider_stroke(stroke)
         if self._strokes.is_over:
             return self.cue
@@ -152,6 +155,8 @@ class Lesson:
         seen = Take.of_bodies(self._moments)
         if self.cue.dial:
             verdict = judge_dial(seen, self._since_s)
+        elif self.cue.exercise:
+            verdict = judge_exercise(seen, self._since_s, self._pace.smallest_m)
         elif self.cue.pose:
             verdict = judge_pose(seen, self._since_s)
         else:
@@ -175,11 +180,10 @@ class Lesson:
 
     def _consider(self, take: Take) -> None:
         odd_one = self._odd_one
-        is_like = goes_the_same_way if self.cue.dial else partial(resembles, pose=self.cue.pose)
         siblings = [*self._taught, *self.takes]
-        if not siblings or is_like(take, siblings):
+        if not siblings or self._is_like(take, siblings):
             self._keep((*self.takes, take))
-        elif len(self.takes) < 2 and odd_one and is_like(take, [odd_one]):
+        elif len(self.takes) < 2 and odd_one and self._is_like(take, [odd_one]):
             # Two tries that agree outvote what came before: that was the slip, or another style.
             self._taught = ()
             self._keep((odd_one, take)[-self.cue.n_wanted :])
@@ -187,9 +191,17 @@ class Lesson:
             self._odd_one = take
             self._ask_again(Problem.UNLIKE)
 
+    def _is_like(self, take: Take, siblings: Sequence[Take]) -> bool:
+        if self.cue.exercise:
+            return is_same_exercise(take, siblings)
+        if self.cue.dial:
+            return goes_the_same_way(take, siblings)
+        return resembles(take, siblings, pose=self.cue.pose)
+
     def _keep(self, takes: tuple[Take, ...]) -> None:
         self.takes, self._odd_one, self._n_problems = takes, None, 0
-        by_fingers = not self.cue.dial and bool(hands_in(takes[-1], pose=self.cue.pose))
+        is_of_limbs = self.cue.dial or self.cue.exercise
+        by_fingers = not is_of_limbs and bool(hands_in(takes[-1], pose=self.cue.pose))
         self.cue = replace(self.cue, n_kept=len(self.takes), problem=None, by_fingers=by_fingers)
         self._enter(Phase.OVER if len(self.takes) == self.cue.n_wanted else Phase.KEPT)
 
@@ -214,6 +226,7 @@ def compile_lesson() -> None:
     """Load or compile what a lesson computes with, so that it never stalls in mid-take."""
     take = Take(np.random.default_rng(0).random((10, N_JOINTS, 3)))
     resembles(take, [take], pose=False)
+    is_same_exercise(take, [take])
     hand = hand_take([(0, "open"), (0.3, "fist")])
     for pose in (False, True):
         resembles(hand, [hand], pose=pose)

@@ -2,6 +2,7 @@
 
 import itertools
 from pathlib import Path
+from typing import Any
 
 from kinegest.errors import KinegestError
 from kinegest.gesture import Gesture, GestureSettings, spelled_as
@@ -12,29 +13,18 @@ from kinegest.storage.formats.csv_writer import take_to_csv
 from kinegest.storage.formats.folders import entries, folder_names, label_of
 
 
-def subject_in(
-    profile: Profile,
-    name: str,
-    *,
-    pose: bool = False,
-    dial: bool = False,
-    follows: bool = False,
-    dwell_s: float = GestureSettings().dwell_s,
-    either_hand: bool = False,
-) -> Gesture:
-    """The profile's gesture of that name with its own settings, or a new one with no takes."""
+def subject_in(profile: Profile, name: str, **fields: Any) -> Gesture:
+    """The profile's gesture of that name with its own settings, or a new one with these."""
+    settings = GestureSettings(**fields)
     if name not in profile:
-        return Gesture(
-            name,
-            (),
-            GestureSettings(
-                pose=pose, dial=dial, follows=follows, dwell_s=dwell_s, either_hand=either_hand
-            ),
-        )
+        return Gesture(name, (), settings)
     gesture = profile.gesture(name)
-    kind, wanted = gesture.settings.kind, GestureSettings(pose=pose, dial=dial).kind
+    kind, wanted = gesture.settings.kind, settings.kind
     if wanted not in ("movement", kind):
-        raise KinegestError(f"{name!r} is a {kind} already. Give the {wanted} another name.")
+        article = "an" if kind == "exercise" else "a"
+        raise KinegestError(
+            f"{name!r} is {article} {kind} already. Give the {wanted} another name."
+        )
     return gesture
 
 

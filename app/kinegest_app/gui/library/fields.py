@@ -16,8 +16,10 @@ from PySide6.QtWidgets import (
 
 from kinegest.gesture import (
     MAX_DWELL_S,
+    MAX_LEAST_DEPTH,
     MAX_SENSITIVITY,
     MIN_DWELL_S,
+    MIN_LEAST_DEPTH,
     MIN_SENSITIVITY,
     Gesture,
     GestureSettings,
@@ -86,9 +88,23 @@ class LeastSizeBox(QSpinBox):
         self.setSpecialValueText("Any")
         self.setKeyboardTracking(False)
         self.setAccessibleName("Least size")
-        self.setToolTip(
-            "A smaller movement does not fire, such as half a squat. 100 % is as taught."
-        )
+        self.setToolTip("A smaller movement does not fire. 100 % is as taught.")
+
+
+class LeastDepthBox(QSpinBox):
+    chosen = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__(suffix=" %", singleStep=5)
+        self.setKeyboardTracking(False)
+        self.setRange(round(100 * MIN_LEAST_DEPTH), round(100 * MAX_LEAST_DEPTH))
+        self.setAccessibleName("Least depth")
+        self.setToolTip("A shallower repetition does not count. 100 % is as taught.")
+        self.valueChanged.connect(lambda percent: self.chosen.emit(percent / 100))
+
+    def show_value(self, share: float) -> None:
+        with QSignalBlocker(self):
+            self.setValue(round(100 * share))
 
 
 class DwellBox(QDoubleSpinBox):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from kinegest_app.gui.library.fields import (
     DwellBox,
+    LeastDepthBox,
     LeastSizeBox,
     LimbsButton,
     SensitivitySlider,
@@ -27,6 +28,8 @@ class SettingsPanel(Card):
         super().__init__()
         self._selection = selection
         self.on = QCheckBox("Switched on")
+        self.exercise = QCheckBox("An exercise")
+        self.exercise.setToolTip("It counts once you have gone out and come back, at any pace")
         self.either_hand = QCheckBox("Either hand")
         self.either_hand.setToolTip("The same path made with the other hand counts too")
         self.start_anywhere = QCheckBox("Start anywhere")
@@ -41,19 +44,24 @@ class SettingsPanel(Card):
         self._dwell_row = titled("Hold for", self.dwell)
         self._limbs_row = titled("Limbs", self.limbs.button)
         self._size_row = titled("Least size", self.least_size)
+        self.least_depth = LeastDepthBox()
+        self._depth_row = titled("Least depth", self.least_depth)
         self._controls = QWidget()
         column = QVBoxLayout(self._controls)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(8)
-        for each in (self.on, self.either_hand, self.start_anywhere, self.follows, self._dwell_row):
-            column.addWidget(each)
-        for row in (self._limbs_row, self._size_row, self.sensitivity):
+        for box in (self.on, self.exercise, self.either_hand, self.start_anywhere, self.follows):
+            column.addWidget(box)
+        for row in (self._dwell_row, self._limbs_row, self._size_row, self._depth_row):
             column.addWidget(row)
+        column.addWidget(self.sensitivity)
         for part in (self._heading, self._about, self._controls):
             self.body.addWidget(part)
         self.on.clicked.connect(selection.switch)
         self.either_hand.toggled.connect(partial(selection.configure, "either_hand"))
         self.start_anywhere.toggled.connect(partial(selection.configure, "start_anywhere"))
+        self.exercise.clicked.connect(partial(selection.configure, "exercise"))
+        self.least_depth.chosen.connect(partial(selection.configure, "least_depth"))
         self.follows.clicked.connect(partial(selection.configure, "follows"))
         self.dwell.valueChanged.connect(partial(selection.configure, "dwell_s"))
         self.limbs.chosen.connect(partial(selection.configure, "limbs"))
@@ -73,6 +81,11 @@ class SettingsPanel(Card):
         settings = gesture.settings
         self.start_anywhere.setVisible(settings.kind == "movement" and not settings.ready)
         self._size_row.setVisible(settings.kind == "movement")
+        self.exercise.setVisible(not (settings.pose or settings.dial or settings.ready))
+        self.exercise.setChecked(settings.exercise)
+        self._depth_row.setVisible(settings.exercise)
+        self.least_depth.show_value(settings.least_depth)
+        self.either_hand.setText("Either side" if settings.exercise else "Either hand")
         self._limbs_row.setVisible(not settings.dial)
         self.limbs.show_settings(settings)
         self.either_hand.setVisible(not settings.dial)

@@ -56,6 +56,7 @@ class TeachingPage(QWidget):
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.coach.cancel)
         self.coach.changed.connect(self._refresh)
         workspace.teach_requested.connect(self._offer)
+        workspace.exercise_lesson_requested.connect(self.setup.exercise.click)
         workspace.stepped.connect(self._show_hint)
         workspace.source_changed.connect(self.hint.clear)
         self._refresh()

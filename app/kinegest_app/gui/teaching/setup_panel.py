@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
+    QGridLayout,
     QHBoxLayout,
     QLineEdit,
     QRadioButton,
@@ -37,6 +38,12 @@ DIAL_STEPS = (
     "On “Go”, move to the highest setting, then hold still.",
     STEPS[3],
 )
+EXERCISE_STEPS = (
+    "Press Start and stand where the sensor sees all of you.",
+    "During the countdown, take the starting position.",
+    "On “Go”, do one repetition, out and back. You may hold at the far end.",
+    "It is saved, and added to the plan on the Exercises page.",
+)
 WHY_REHEARSE = (
     "Move as you normally would for thirty seconds, making no gesture. "
     "Any gesture that would have fired by accident is tightened."
@@ -60,6 +67,8 @@ class SetupPanel(QScrollArea):
         self._coach, self._workspace = coach, coach.workspace
         self.name = NameField(placeholderText="such as: next slide", maxLength=MAX_NAME_LENGTH)
         self.movement = QRadioButton("A movement")
+        self.exercise = QRadioButton("An exercise")
+        self.exercise.setToolTip("It counts once you have gone out and come back, at any pace")
         self.pose = QRadioButton("A pose, held for")
         self.dwell = DwellBox()
         self.dial = QRadioButton("A dial")
@@ -86,6 +95,7 @@ class SetupPanel(QScrollArea):
         self.keeps.setChecked(True)
         self.name.returnPressed.connect(self.start.click)
         self.name.textChanged.connect(self.refresh)
+        self.exercise.toggled.connect(self.refresh)
         self.pose.toggled.connect(self.refresh)
         self.dial.toggled.connect(self._choose_dial)
         self._workspace.profile_changed.connect(self.refresh)
@@ -102,16 +112,18 @@ class SetupPanel(QScrollArea):
     def refresh(self) -> None:
         workspace, known = self._workspace, self._known()
         if known is not None:
-            kinds = {"movement": self.movement, "pose": self.pose, "dial": self.dial}
-            kinds[known.settings.kind].setChecked(True)
+            getattr(self, known.settings.kind).setChecked(True)
             self.dwell.setValue(known.settings.dwell_s)
             self.either_hand.setChecked(known.settings.either_hand)
             (self.follows if known.settings.follows else self.keeps).setChecked(True)
-        for field in (self.movement, self.pose, self.dial, self._dial_kinds):
+        for field in (self.movement, self.exercise, self.pose, self.dial, self._dial_kinds):
             field.setEnabled(known is None)
         self._form.setRowVisible(self._dial_kinds, self.dial.isChecked())
         self.either_hand.setEnabled(known is None and not self.dial.isChecked())
-        for index, step in enumerate(DIAL_STEPS if self.dial.isChecked() else STEPS):
+        is_exercise = self.exercise.isChecked()
+        self.either_hand.setText(f"The other {'side' if is_exercise else 'hand'} counts too")
+        steps = DIAL_STEPS if self.dial.isChecked() else EXERCISE_STEPS if is_exercise else STEPS
+        for index, step in enumerate(steps):
             self._steps[index].setText(f"{index + 1}.  {step}")
         self.dwell.setEnabled(known is None and self.pose.isChecked())
         can_teach = not workspace.read_only and workspace.source is not None
@@ -152,6 +164,7 @@ class SetupPanel(QScrollArea):
             self._workspace.profile,
             self.name.text().strip(),
             pose=self.pose.isChecked(),
+            exercise=self.exercise.isChecked(),
             dial=self.dial.isChecked(),
             follows=self.dial.isChecked() and self.follows.isChecked(),
             dwell_s=self.dwell.value(),
@@ -160,14 +173,18 @@ class SetupPanel(QScrollArea):
         self._coach.teach(subject, self.n_takes.value(), self.pace.pace())
 
     def _teaching_card(self) -> Card:
-        kind, takes = QHBoxLayout(), QHBoxLayout()
+        kind, takes = QGridLayout(), QHBoxLayout()
         kind.setSpacing(8)
+        kind.setContentsMargins(0, 0, 0, 0)
+        kinds = QWidget()
+        kinds.setLayout(kind)
         takes.setSpacing(10)
-        kind.addWidget(self.movement)
-        kind.addWidget(self.dial)
-        kind.addWidget(self.pose)
-        kind.addWidget(self.dwell)
-        kind.addStretch()
+        kind.addWidget(self.movement, 0, 0)
+        kind.addWidget(self.exercise, 0, 1)
+        kind.addWidget(self.dial, 1, 0)
+        kind.addWidget(self.pose, 1, 1)
+        kind.addWidget(self.dwell, 1, 2)
+        kind.setColumnStretch(3, 1)
         takes.addWidget(self.n_takes)
         takes.addWidget(PlainLabel("One is enough; three are better.", "muted"), 1)
         dial_kinds = QVBoxLayout(self._dial_kinds)
@@ -178,7 +195,7 @@ class SetupPanel(QScrollArea):
         form.setHorizontalSpacing(16)
         form.setVerticalSpacing(10)
         form.addRow("&Name", self.name)
-        form.addRow("Kind", kind)
+        form.addRow("Kind", kinds)
         form.addRow("The dial", self._dial_kinds)
         form.addRow("Takes", takes)
         form.addRow("", self.either_hand)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout
 
 from kinegest.control.following.follow import Follow, can_be_followed
 from kinegest.events import Refusal
+from kinegest.exercises.wording import figures_in_words
 from kinegest.gesture import shown_name
 from kinegest.teaching.playback import examples_of
 from kinegest_app.gui.library.fields import counted
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 MAX_NAME_CHARACTERS = 40
 TRAIL_PX = 96
 CLASH_ROW_PX = 144
+NEXT_STEPS = {"dial": "Send it somewhere", "exercise": "Go to the plan"}
 
 
 class ClashRow(QFrame):
@@ -82,7 +84,7 @@ class TrialPanel(CuePanel):
         is_dial = coach.subject.settings.dial
         self.meter.setVisible(is_dial)
         self.clashes.setVisible(not is_dial)
-        self.bind.setText("Send it somewhere" if is_dial else "Bind to an action")
+        self.bind.setText(NEXT_STEPS.get(coach.subject.settings.kind, "Bind to an action"))
         if coach.workspace.training:
             self.say("Learning…", "", "muted")
         elif is_dial:
@@ -97,7 +99,7 @@ class TrialPanel(CuePanel):
         elif tried.label == coach.subject.name:
             self.say(
                 "It works",
-                f"Recognised {counted(coach.n_recognised, 'time')}.",
+                figures_in_words(tried) or f"Recognised {counted(coach.n_recognised, 'time')}.",
                 "good",
             )
         else:
@@ -122,4 +124,8 @@ class TrialPanel(CuePanel):
         return [watched(name)] if can_be_followed(name) else []
 
     def _bind(self) -> None:
-        self._coach.workspace.binding_requested.emit(self._coach.subject.name)
+        workspace, subject = self._coach.workspace, self._coach.subject
+        if subject.settings.exercise:
+            workspace.show_page("exercises")
+        else:
+            workspace.binding_requested.emit(subject.name)

@@ -1,6 +1,5 @@
 """Several people, the counts and the badge, in the window."""
 
-
 import pytest
 from PySide6.QtCore import QTimer
 

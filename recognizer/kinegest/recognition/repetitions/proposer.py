@@ -1,0 +1,207 @@
+"""Finding repetitions in a stream. Which exercise one is, the model's scorer says."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from kinegest.events import Reading, Reason
+from kinegest.gesture import Gesture
+from kinegest.recognition.candidate import NEAR_SCORE, Candidate
+from kinegest.recognition.preprocessing.layout import Layout
+from kinegest.recognition.preprocessing.track import HZ, Track
+from kinegest.recognition.repetitions.course import Course, courses_of
+from kinegest.recognition.repetitions.excursion import (
+    BACK_SHARE,
+    Excursion,
+    excursion_around,
+    foot_of,
+)
+from kinegest.skeleton import Body, Floats
+
+LEAST_RISE = 0.17
+"""A smaller share of the taught depth is no attempt. Lower tells of every sway as too shallow."""
+CHECKED_EVERY_TICKS = 12
+"""How often a way out is scored while it lasts. More often costs more, and shows a hold sooner."""
+STILL_SHARE = 0.05
+"""A level that changes less than this between two such checks is at a standstill."""
+_MAX_SCORED_TICKS = 120
+
+Score = Callable[[Floats, Track, str], float]
+"""From poses (n, n_joints, 3), the track that they are of and a label, to the model's score."""
+
+
+class _Exercise(NamedTuple):
+    label: str
+    least_depth: float
+    course: Course
+
+
+class RepetitionGestures:
+    """A model's exercises."""
+
+    def __init__(self, gestures: Sequence[Gesture], layout: Layout, score: Score) -> None:
+        self.labels = tuple(each.name for each in gestures)
+        self.score = score
+        self.exercises = [
+            _Exercise(gesture.name, gesture.settings.least_depth, course)
+            for gesture in gestures
+            for course in courses_of(gesture, layout)
+        ]
+        self.directions = np.array([each.course.direction for each in self.exercises])
+
+    def proposer(self, track: Track) -> "RepetitionProposer":
+        return RepetitionProposer(self, track)
+
+
+class RepetitionProposer:
+    def __init__(self, gestures: RepetitionGestures, track: Track) -> None:
+        self._directions, self._track = gestures.directions, track
+        self._watches = [_Watch(each, track, gestures.score) for each in gestures.exercises]
+        self._n_ticks = track.oldest
+
+    def step(self, time: float, body: Body) -> Sequence[Candidate]:
+        poses, found = self._track.poses, []
+        for tick in range(self._n_ticks, self._track.n_ticks):
+            levels = (self._directions @ poses[tick % len(poses)]).tolist()
+            for watch, level in zip(self._watches, levels, strict=True):
+                if candidate := watch.follow(tick, level):
+                    found.append(candidate)
+        self._n_ticks = self._track.n_ticks
+        return found
+
+    def under_way(self) -> Sequence[Candidate]:
+        return [each.under_way() for each in self._watches if each.begun_score < NEAR_SCORE]
+
+    def readings(self) -> dict[str, Reading]:
+        """Where the person is in each exercise now. Of its courses, the furthest tells."""
+        pairs = [(each.label, each.reading()) for each in self._watches]
+        return dict(sorted(pairs, key=lambda pair: pair[1].depth))
+
+
+class _Watch:
+    """Follows the level of one course, tick by tick.
+
+    `_low` is the lowest level since the last repetition. `_home` is where a repetition would now
+    have begun: the same, unless the person has since come to rest in some other posture.
+
+    Attributes
+    ----------
+    begun_score : float
+        The latest score of a way out that is going on, or else infinity.
+    """
+
+    _peak: float
+
+    def __init__(self, exercise: _Exercise, track: Track, score: Score) -> None:
+        self.label, self._least_depth, self._course = exercise
+        self._track, self._score = track, score
+        self._tick = self._spent_until = 0
+        self._low = math.inf
+        self._settle(0, math.inf)
+
+    def follow(self, tick: int, level: float) -> Candidate | None:
+        self._tick = tick
+        if level > self._peak:
+            self._peak, self._peak_tick = level, tick
+        has_left_home = self._peak - self._home >= LEAST_RISE
+        height = self._peak - (self._home if has_left_home else self._low)
+        if height >= LEAST_RISE and self._peak - level >= BACK_SHARE * min(height, 1.0):
+            return self._follow_way_back(height)
+        if has_left_home:
+            self._follow_way_out(level)
+        elif level < self._low:
+            self._low = level
+            self._settle(tick, level)
+        return None
+
+    def reading(self) -> Reading:
+        poses, home = self._track.poses, max(self._home_tick, self._track.oldest)
+        move = poses[self._tick % len(poses)] - poses[home % len(poses)]
+        return Reading(max(self._course.depths(move[None]).item(), 0.0), self._held_ticks / HZ)
+
+    def under_way(self) -> Candidate:
+        start, end = map(self._track.time_of, (self._home_tick, self._tick))
+        course, share = self._course, min(self.reading().depth, 1.0)
+        return Candidate(
+            self.label, start, end, self.begun_score, length_m=course.length_m, share=share
+        )
+
+    def _settle(self, tick: int, level: float) -> None:
+        self._home = self._peak = self._checked_level = level
+        self._home_tick = self._peak_tick = self._check_due = tick
+        self._held_ticks, self.begun_score = 0, math.inf
+
+    def _poses_from(self, first: int) -> Floats:
+        return self._track.between(first, self._tick).reshape(self._tick - first + 1, -1)
+
+    def _scored(self, poses: Floats, depth: float) -> float:
+        poses = poses[:: len(poses) // _MAX_SCORED_TICKS + 1]
+        whole = self._course.as_taught(poses, max(depth, LEAST_RISE))
+        return self._score(whole.reshape(len(whole), -1, 3), self._track, self.label)
+
+    def _follow_way_out(self, level: float) -> None:
+        if self._tick >= self._check_due:
+            self._check_way_out()
+            is_still = abs(level - self._checked_level) < STILL_SHARE
+            self._checked_level, self._check_due = level, self._tick + CHECKED_EVERY_TICKS
+            if is_still and self.begun_score >= NEAR_SCORE:
+                self._settle(self._tick, level)
+        if self.begun_score < NEAR_SCORE and self.reading().depth >= self._least_depth:
+            self._held_ticks += 1
+
+    def _check_way_out(self) -> None:
+        """Score it as if the person now came back the same way."""
+        first = max(self._home_tick, self._track.oldest)
+        poses = self._poses_from(first)
+        levels = poses @ self._course.direction
+        way = excursion_around(levels, int(levels.argmax()), self._peak - self._home)
+        self._home_tick = first + way.first_foot
+        out = np.r_[poses[way.way_out()], poses[-1:]]
+        self.begun_score = self._scored(np.r_[out, out[::-1]], self._course.depth_of(out))
+
+    def _follow_way_back(self, height: float) -> Candidate | None:
+        course, oldest = self._course, self._track.oldest
+        peak_tick = max(self._peak_tick, oldest)
+        drops = self._peak - self._poses_from(peak_tick) @ course.direction
+        if foot_of(drops, height) is None:
+            return None
+        first = max(self._spent_until, oldest)
+        poses = self._poses_from(first)
+        levels = poses @ course.direction
+        way = excursion_around(levels, peak_tick - first, min(height, max(drops.max(), 1.0)))
+        self._spent_until, self._low = first + way.last_foot, levels[way.last_foot]
+        self._settle(self._spent_until, self._low)
+        return self._candidate(first, poses, way)
+
+    def _candidate(self, first: int, poses: Floats, way: Excursion) -> Candidate | None:
+        track, course = self._track, self._course
+        depth = course.depth_of(poses[way.first_foot : way.last_foot + 1])
+        moving_s = max(way.end - way.start - way.hold_ticks, 1) / HZ
+        found = Candidate(
+            self.label,
+            track.time_of(first + way.start),
+            track.time_of(first + way.end),
+            self._scored(poses[way.without_hold()], depth),
+            course.hand,
+            size=depth,
+            speed=depth * course.moving_s / moving_s,
+            length_m=course.length_m * min(depth, 1.0),
+        )
+        if round(depth, 2) < self._least_depth:
+            return self._too_shallow(found) if found.score < 1 else None
+        if found.score < 1:
+            raw = track.raw.take(np.arange(first, self._tick + 1), axis=0, mode="wrap")
+            found.details = course.figures(raw, track.tracked, way, depth)
+        return found
+
+    def _too_shallow(self, attempt: Candidate) -> Candidate:
+        """It scores just over 1, and so outranks the near misses of other gestures."""
+        words = (
+            f"Too shallow: {attempt.size:.0%} of the taught depth. "
+            f"It counts from {self._least_depth:.0%}."
+        )
+        score = 1 + attempt.score / 100
+        return replace(attempt, score=score, fault=Reason.TOO_SHALLOW, explanation=words)
