@@ -8,7 +8,7 @@ import numpy as np
 from kinegest.errors import KinegestError
 from kinegest.skeleton import Floats, Joint
 
-_RIGHT, _UP, _AWAY = _SAME = np.eye(3)
+_RIGHT, _UP, _AWAY = np.eye(3)
 _DIRECTIONS = {
     "right": _RIGHT, "left": -_RIGHT, "up": _UP, "down": -_UP, "away": _AWAY, "towards": -_AWAY,
 }  # fmt: skip
@@ -29,11 +29,11 @@ _UPRIGHTS = (
     ([Joint.SPINE_BASE, Joint.SPINE_MID], [Joint.HEAD]),
     (_SHOULDERS, [Joint.HEAD]),
 )
-_PLAINLY_ALONG = np.array([0.85, 0.6, 0.85])
+_MIN_TORSO_ALIGNMENT = np.array([0.85, 0.6, 0.85])
 """How much of the mean torso must lie along x, y or z. Bending and lounging stay short of it."""
-_PLAINLY_AHEAD = 0.2
+_MIN_LIMBS_AHEAD = 0.2
 """How far the limbs must be ahead of the trunk, in shoulder widths, to show the front."""
-_FAR = 2.5
+_MIN_SENSOR_DISTANCE = 2.5
 """Someone this many shoulder widths from the origin shows where the sensor is."""
 
 
@@ -53,11 +53,11 @@ def axes_words(matrix: Floats) -> str:
 
 
 def upward(points: Floats) -> Floats | None:
-    """The axis along which these bodies, of shape (n_bodies, 25, 3), plainly stand."""
+    """The axis along which these bodies, of shape (n_bodies, 25, 3), clearly stand, or None."""
     for lower, upper in _UPRIGHTS:
         torso = _mean(_unit(points[:, upper] - points[:, lower]))
         if torso.any():
-            along = np.abs(torso) > _PLAINLY_ALONG
+            along = np.abs(torso) > _MIN_TORSO_ALIGNMENT
             return np.sign(torso) * along if along.any() else None
     return None
 
@@ -73,8 +73,8 @@ def axes_shown(points: Floats) -> str:
     across = points[:, _SHOULDERS[1]] - points[:, _SHOULDERS[0]]
     right, width = _mean(_unit(across)), _mean(np.linalg.norm(across, axis=1, keepdims=True))[0]
     place = _mean(points) * (up == 0)
-    away = _unit(place) * (np.linalg.norm(place) > _FAR * width > 0)
-    # An origin to one side of them is no sensor, but the corner of a picture.
+    away = _unit(place) * (np.linalg.norm(place) > _MIN_SENSOR_DISTANCE * width > 0)
+    # An origin beside the person, and not before them, is a picture's corner and no sensor.
     if not (abs(away[2]) > 0.5 or abs(away @ right) < 0.7):
         away = np.zeros(3)
     # With a Kinect's axes, a person's front is up × right. With one axis reversed, their back is.
@@ -84,7 +84,7 @@ def axes_shown(points: Floats) -> str:
         - points[:, _SHOULDERS * 2 + _ELBOWS + _ANKLES]
     )
     ahead = _mean((limbs * fronts).sum(axis=2, keepdims=True))[0] / (width or 1)
-    handedness = np.sign(ahead) * (abs(ahead) > _PLAINLY_AHEAD)
+    handedness = np.sign(ahead) * (abs(ahead) > _MIN_LIMBS_AHEAD)
     is_upright, is_in_view = up[1] > 0, away[2] > 0.5
     if is_upright and is_in_view and right[0] > -0.5:
         return KINECT_AXES
@@ -92,9 +92,10 @@ def axes_shown(points: Floats) -> str:
         return KINECT_AXES
 
     def fit(matrix: Floats) -> float:
-        # Slight, so that what the body does not show stays as it is, or is merely turned.
+        # A small bonus for changing little settles the axes that the body does not show.
         sameness = 0.3 * (matrix[2, 2] + matrix[0, 0] / 2) + 0.1 * np.linalg.det(matrix)
         signs = right @ matrix[:, 0] + 2 * away @ matrix[:, 2]
+        # Being upright outweighs all the other signs together.
         return float(9 * up @ matrix[:, 1] + signs + handedness * np.linalg.det(matrix) + sameness)
 
     best = max(_MATRICES, key=lambda words: fit(_MATRICES[words]))

@@ -15,10 +15,13 @@ OPPOSITES = [joint.opposite for joint in Joint]
 _LEFT, _RIGHT = [Joint.SHOULDER_LEFT, Joint.HIP_LEFT], [Joint.SHOULDER_RIGHT, Joint.HIP_RIGHT]
 _FLIP_X = np.diag([-1.0, 1, 1])
 _N_SAMPLES = 100
-_BODIES_A_LOOK, _N_LOOKS = 45, 10
+_BODIES_A_CHECK = 45
+"""How many frames of a live source are judged together. Fewer warn sooner, and less surely."""
+_N_CHECKS = 10
+"""After so many checks a live source is left alone, so that lying down later gives no warning."""
 
 log = logging.getLogger(__name__)
-"""Takes the warnings of wrong axes. Each record has a `mend`."""
+"""Warnings of wrong axes go here. Each record has an attribute `mend`, for the window to apply."""
 
 
 class Orientation(TypedDict):
@@ -33,7 +36,7 @@ AS_GIVEN = Orientation(mirror=False, upside_down=False, axes="")
 
 
 class Mend(NamedTuple):
-    """The settings that a file needs; or the live source, if `file` is empty."""
+    """Wrong axes, and the settings that mend them. `file` is empty for the live source."""
 
     file: str
     fault: str
@@ -49,9 +52,8 @@ class Reorienter:
     """Applies the settings to one file or stream, so that people end up facing the sensor.
 
     `axes` comes first, and says where x, y and z point. `upside_down` negates y, and x too, as a
-    picture's axes need. `mirror` negates x, and swaps the left joints with the right. The second
-    half of those two is left out where the shoulders and hips seen so far show that it would
-    cross them.
+    picture's axes need. `mirror` negates x, and swaps the left joints with the right. Each skips
+    its second step if that would put the right shoulder and hip on the body's left.
     """
 
     def __init__(self, *, mirror: bool, upside_down: bool, axes: str) -> None:
@@ -109,26 +111,26 @@ def warn_of_axes(movements: Sequence[Floats], file: str, orientation: Orientatio
 class AxesWatch:
     """Warns once of a live source whose first people show wrong axes.
 
-    One look is not enough: someone may be bending over to set the sensor up.
+    One check is not enough: someone may be bending over to set the sensor up.
     """
 
     def __init__(self, orientation: Orientation) -> None:
         self._orientation = orientation
         self._bodies: list[Floats] = []
-        self._looks: list[str] = []
+        self._results: list[str] = []
         self._is_done = False
 
     def see(self, frame: Frame) -> None:
         if self._is_done:
             return
         self._bodies += [body.points for body in frame.bodies if body.rig.kind != "numbers"]
-        if len(self._bodies) >= _BODIES_A_LOOK:
-            self._looks.append(shown := axes_shown(np.array(self._bodies)))
+        if len(self._bodies) >= _BODIES_A_CHECK:
+            self._results.append(shown := axes_shown(np.array(self._bodies)))
             self._bodies = []
-            is_plain = 3 * self._looks.count(shown) >= 2 * max(len(self._looks), 3)
-            if is_plain:
+            is_clear = 3 * self._results.count(shown) >= 2 * max(len(self._results), 3)
+            if is_clear:
                 _warn(shown, "", self._orientation)
-            self._is_done = len(self._looks) == _N_LOOKS or (is_plain and shown != KINECT_AXES)
+            self._is_done = len(self._results) == _N_CHECKS or (is_clear and shown != KINECT_AXES)
 
 
 def _warn(shown: str, file: str, orientation: Orientation) -> None:

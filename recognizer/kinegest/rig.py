@@ -56,7 +56,7 @@ class Rig:
     Attributes
     ----------
     kind : str
-        "unstated" is joints that nobody has vouched for, as in a file with no `# rig:` line.
+        "unstated" is joints of unknown origin, as in a file with no `# rig:` line.
     n_numbers : int
         How many plain numbers there are, such as Wekinator's inputs.
     """

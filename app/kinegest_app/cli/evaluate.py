@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from kinegest.lab.evaluation.splits import Method, Plan
+from kinegest.lab.evaluation.splits import SplitMethod, SplitPlan
 from kinegest.recognition.classifiers.registry import CLASSIFIERS, DEFAULT_CLASSIFIER
 from kinegest.storage.replacing import check_report_path
 from kinegest_app.cli import evaluate_output as output
@@ -59,12 +59,12 @@ def _parse_search(
 )
 @click.option(
     "--split",
-    type=click.Choice([method.value for method in Method]),
+    type=click.Choice([method.value for method in SplitMethod]),
     help="By default random, or person where several TAKES share gestures.",
 )
 @click.option("--takes", type=click.IntRange(min=1), help="Training takes a gesture.")
-@click.option("--rounds", default=Plan.rounds, show_default=True, help="Random splits.")
-@click.option("--folds", default=Plan.folds, show_default=True, help="The k of k-fold.")
+@click.option("--rounds", default=SplitPlan.rounds, show_default=True, help="Random splits.")
+@click.option("--folds", default=SplitPlan.folds, show_default=True, help="The k of k-fold.")
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="Seeds all that is random.")
 @click.option("--curve", is_flag=True, help="Add the learning curve.")
 @click.option("--rules", is_flag=True, help="Add the rules of the classifier 'tree'.")
@@ -98,35 +98,35 @@ def command(
     Each TAKES is one person's: a folder of LABEL/*.csv, an LNHG, GRT or NTU file, or a profile.
     """
     from kinegest.lab.evaluation.comparison import compare
-    from kinegest.lab.evaluation.live import compare_live, live_entrant
+    from kinegest.lab.evaluation.live import compare_live, live_config
     from kinegest.lab.evaluation.prompts import read_prompts
     from kinegest.lab.evaluation.take_set import TakeSet
-    from kinegest.lab.evaluation.trials import entrants_of
+    from kinegest.lab.evaluation.trials import configs_of
     from kinegest.storage.formats import read_recording
 
     names = [name.lower() for name in classifiers]
     names = list(CLASSIFIERS) if "all" in names else names
     _check_usage(paths, names, session, prompts, report)
-    entrants = entrants_of(names, options, search)
+    configs = configs_of(names, options, search)
     people = read_people(paths, orientation, warn)
     announce_preparation()
     if session:
         if not (_given("classifiers") or options or search):
-            entrants = [live_entrant(pooled(people))]
+            configs = [live_config(pooled(people))]
         stream = read_recording(session, **orientation).take()
         shown = read_prompts(prompts) if prompts else []
         with _progress_bar() as progress:
             live = compare_live(
-                pooled(people), entrants, stream, shown, seed=seed, progress=progress
+                pooled(people), configs, stream, shown, seed=seed, progress=progress
             )
         with output.reporting(report, live):
             output.print_live(live, as_json)
         return
-    plan = Plan(_method(split, people), takes, rounds, folds, seed)
+    plan = SplitPlan(_method(split, people), takes, rounds, folds, seed)
     take_set = TakeSet.of_gestures(*(person.gestures for person in people))
     with _progress_bar() as progress:
         comparison = compare(
-            take_set, entrants, plan, curve=curve or bool(report), jobs=jobs, progress=progress
+            take_set, configs, plan, curve=curve or bool(report), jobs=jobs, progress=progress
         )
     with output.reporting(report, comparison):
         output.print_comparison(comparison, rules, as_json)
@@ -157,18 +157,18 @@ def _check_usage(
         check_report_path(report)
 
 
-def _method(split: str | None, people: Sequence[Snapshot]) -> Method:
+def _method(split: str | None, people: Sequence[Snapshot]) -> SplitMethod:
     """The split that was asked for, or else the one that the other arguments imply."""
     names = [gesture.name for person in people for gesture in person.gestures]
     if split:
-        method = Method(split)
+        method = SplitMethod(split)
     elif _given("folds"):
-        method = Method.K_FOLD
+        method = SplitMethod.K_FOLD
     elif _given("rounds") or len(set(names)) == len(names):
-        method = Method.RANDOM
+        method = SplitMethod.RANDOM
     else:
-        method = Method.PERSON
-    for option, owner in (("rounds", Method.RANDOM), ("folds", Method.K_FOLD)):
+        method = SplitMethod.PERSON
+    for option, owner in (("rounds", SplitMethod.RANDOM), ("folds", SplitMethod.K_FOLD)):
         if _given(option) and method != owner:
             raise click.UsageError(f"--{option} applies only to --split {owner}.")
     return method

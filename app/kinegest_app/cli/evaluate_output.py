@@ -15,7 +15,7 @@ from kinegest_app.cli.output import print_json, print_table, warn
 
 if TYPE_CHECKING:
     from kinegest.lab.evaluation.live import LiveComparison
-    from kinegest.lab.evaluation.results import Comparison, EntrantResult
+    from kinegest.lab.evaluation.results import ClassifierResult, Comparison
 
 MISTAKES_SHOWN = 8
 
@@ -32,7 +32,7 @@ def print_comparison(comparison: Comparison, with_rules: bool, as_json: bool) ->
         if as_json:
             print_json({**_fields(comparison, result), **({"rules": rules} if rules else {})})
         elif rules:
-            click.echo(f"The rules of {result.entrant.title}, learned from all the takes:")
+            click.echo(f"The rules of {result.config.title}, learned from all the takes:")
             click.echo("\n".join(map(printable, rules.split("\n"))))
 
 
@@ -45,13 +45,13 @@ def print_live(comparison: LiveComparison, as_json: bool) -> None:
         click.echo(comparison.summary)
         print_table(*live_table(comparison))
         return
-    for entrant, score in comparison.scores:
+    for config, score in comparison.scores:
         figures = {"f1": score.f1, "false_per_min": score.false_per_min, **asdict(score)}
         del figures["mistakes"]
         print_json(
             {
-                "classifier": entrant.classifier,
-                "options": entrant.options,
+                "classifier": config.classifier,
+                "options": config.options,
                 **{name: value and round(value, 2) for name, value in figures.items()},
                 "mistakes": [
                     {"time": round(each.time, 3), "kind": each.kind, "label": each.label}
@@ -80,25 +80,25 @@ def _print_tables(comparison: Comparison) -> None:
     best = comparison.ranking[0]
     click.echo(comparison.summary)
     print_table(*tables.ranking_table(comparison))
-    if any(result.entrant.search for result in comparison.results):
+    if any(result.config.search for result in comparison.results):
         print_table(*tables.search_table(comparison))
     if any(result.curve for result in comparison.results):
         print_table(*tables.curve_table(comparison))
     if best.confusions():
-        click.echo(f"The commonest mistakes of {best.entrant.title}:")
+        click.echo(f"The commonest mistakes of {best.config.title}:")
         print_table(*tables.confusion_table(best, MISTAKES_SHOWN))
 
 
-def _fields(comparison: Comparison, result: EntrantResult) -> dict[str, object]:
+def _fields(comparison: Comparison, result: ClassifierResult) -> dict[str, object]:
     return {
-        "classifier": result.entrant.classifier,
+        "classifier": result.config.classifier,
         "accuracy": round(result.accuracy, 2),
         "interval": [round(bound, 2) for bound in result.interval],
         "time_s": round(result.time_s, 3),
         "p_value": result.p_value,
         "split": comparison.plan.method,
         "splits": len(result.trials),
-        "options": result.entrant.options,
+        "options": result.config.options,
         "search": [{"options": choice, "splits": count} for choice, count in result.choices()],
         "curve": [{"takes": n, "accuracy": round(value, 2)} for n, value in result.curve.items()],
         "labels": comparison.take_set.labels,

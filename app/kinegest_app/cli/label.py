@@ -39,11 +39,11 @@ def command(
     from kinegest.storage.files import check_writable
     from kinegest.storage.formats import write_takes
     from kinegest.storage.replacing import check_new_folder
-    from kinegest_app.cli.label_dialogue import ask, confirm, go_through
+    from kinegest_app.cli.label_dialogue import ask_questions, confirm, review_groups
 
     if out and profile:
         raise click.UsageError("Give --out or --profile, not both.")
-    # Answers are work: find out that they cannot be kept before asking for any.
+    # Check the folder first, so that nobody answers questions in vain.
     if out:
         check_new_folder(out)
         check_writable(out.resolve().parent)
@@ -52,10 +52,10 @@ def command(
     with ExitStack() as stack:
         if not out:
             opened = stack.enter_context(Profile(profile or default_folder(), write=True))
-        ask(interview, questions)
+        ask_questions(interview, questions)
         review = interview.review()
         if interview.n_answers:
-            go_through(review)
+            review_groups(review)
         takes = review.takes_by_label()
         place = out or f"the profile {opened.name!r}"
         confirm(f"Keep {review.summary}, in {place}?")

@@ -14,11 +14,12 @@ from kinegest.skeleton import Take
 from kinegest_app.state.sketch import sketch_of
 
 NONE, SKIP, UNDO, DONE = "/none", "/skip", "/undo", "/done"
-QUESTION_ROWS, REVIEW_ROWS = 13, 7
+QUESTION_ROWS = 13
+REVIEW_ROWS = 7
 REVIEW_TRAILS = 4
 
 
-def ask(interview: Interview, most_answers: int | None) -> None:
+def ask_questions(interview: Interview, most_answers: int | None) -> None:
     click.echo(
         f"Found {len(interview.movements)} movements. Each trail runs from 1 to 9.\n"
         f"Type the gesture's name, or {NONE}, {SKIP}, {UNDO} or {DONE}. Enter takes the [guess]."
@@ -47,7 +48,7 @@ def ask(interview: Interview, most_answers: int | None) -> None:
             click.echo(str(error), err=True)
 
 
-def go_through(review: Review) -> None:
+def review_groups(review: Review) -> None:
     click.echo(
         f"\nReview, the least certain first. Enter keeps a group, a name or {NONE} changes it,\n"
         f"#2 NAME changes only its second take, and {DONE} keeps the rest."

@@ -14,7 +14,7 @@ import click
 from kinegest.events import Detection, Refusal
 from kinegest.recognition.compile_cache import is_prepared
 
-_told: set[str] = set()
+_faults_warned_of: set[str] = set()
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
@@ -90,14 +90,14 @@ def outliving_output() -> Iterator[None]:
     except OSError as error:
         if not (fault := output_fault(error)):
             raise
-        if fault not in _told:
-            _told.add(fault)
+        if fault not in _faults_warned_of:
+            _faults_warned_of.add(fault)
             warn(fault)
 
 
 def drop_unwritable_output() -> None:
-    """Python would try to write it again as it exits, and complain at length."""
-    _told.clear()
+    """Discard buffered output that cannot be written, or Python prints a traceback at exit."""
+    _faults_warned_of.clear()
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

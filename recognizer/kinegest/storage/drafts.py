@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 GRACE_S = 60
-"""How long a draft is spared where its maker may be about to take hold of it, or to rename it."""
+"""A draft this young is never cleared unlocked: its writer may be about to lock or rename it."""
 _NAME = re.compile(r"\.kinegest-[0-9a-f]{16}\.tmp")
 _FOLDER_SUFFIX = ".d"
 _WINDOWS = sys.platform == "win32"
@@ -32,7 +32,7 @@ def draft_file(path: Path, replace: bool = True) -> Iterator[BinaryIO]:
         if _WINDOWS:
             file.close()
         if not replace:
-            # Of several who want this name, one gets it.
+            # This fails for all but one of the processes that want this name.
             path.touch(exist_ok=False)
         draft.replace(path)
 
@@ -70,7 +70,7 @@ def _held_draft(folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
     draft = folder / f".kinegest-{secrets.token_hex(8)}.tmp"
     try:
         with draft.open("xb") as file:
-            # Where there are no locks, clearing cannot take one either, and spares the draft.
+            # On a file system with no locks, `clear_drafts` fails to lock too, and deletes nothing.
             with suppress(OSError):
                 _lock(file)
             yield draft, file

@@ -8,7 +8,7 @@ from kinegest.lab.labelling.clustering import affinities_of, constrained, spectr
 from kinegest.lab.labelling.cutting import cut_movements
 from kinegest.lab.labelling.interview import Interview
 from kinegest.lab.labelling.labeller import Labeller
-from kinegest.lab.labelling.movements import Movement, session_movements
+from kinegest.lab.labelling.movements import UnlabelledTake, session_movements
 from kinegest.recognition.preprocessing.distance import take_distances
 from kinegest.skeleton import Take
 from kinegest.storage.formats import read_takes
@@ -104,7 +104,7 @@ def test_answers_always_stand_even_for_equal_takes(rows):
 
 
 def test_skipping_undoing_and_correcting(takes):
-    interview = Interview([Movement(take, name) for name in takes for take in takes[name]])
+    interview = Interview([UnlabelledTake(take, name) for name in takes for take in takes[name]])
     first = interview.question
     interview.skip()
     assert interview.question is not first

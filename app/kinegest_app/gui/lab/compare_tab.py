@@ -153,7 +153,7 @@ class CompareTab(QWidget):
         return self.takes.people or [taught_in(self._workspace.profile, self._workspace.model)]
 
     def _follow_takes(self) -> None:
-        self.form.suit(self._people())
+        self.form.suggest_split(self._people())
         self._forget()
 
     def _refresh(self) -> None:

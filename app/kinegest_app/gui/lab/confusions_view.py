@@ -15,7 +15,7 @@ from kinegest_app.gui.widgets.text import ElidedLabel
 from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
 
 if TYPE_CHECKING:
-    from kinegest.lab.evaluation.results import Confusion, EntrantResult
+    from kinegest.lab.evaluation.results import ClassifierResult, Confusion
 
 TRAIL_SIZE = 104
 MISTAKES_WIDTH = 320
@@ -24,7 +24,7 @@ MISTAKES_WIDTH = 320
 class ConfusionsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._result: EntrantResult | None = None
+        self._result: ClassifierResult | None = None
         self._confusions: list[Confusion] = []
         self.matrix = MatrixView()
         self.matrix.clicked.connect(self._choose)
@@ -54,7 +54,7 @@ class ConfusionsView(QWidget):
             widget.setMinimumWidth(MISTAKES_WIDTH)
             layout.addWidget(widget, 2)
 
-    def show_result(self, result: EntrantResult) -> None:
+    def show_result(self, result: ClassifierResult) -> None:
         from kinegest.lab.evaluation.tables import confusion_table
 
         header, rows = confusion_table(result)

@@ -13,13 +13,13 @@ from kinegest_app.gui.theme import colours, faded
 from kinegest_app.gui.widgets.text import PlainLabel
 
 if TYPE_CHECKING:
-    from kinegest.lab.evaluation.results import EntrantResult
+    from kinegest.lab.evaluation.results import ClassifierResult
 
 
 class CurveView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._shown: tuple[Sequence[EntrantResult], EntrantResult] | None = None
+        self._shown: tuple[Sequence[ClassifierResult], ClassifierResult] | None = None
         self.caption = PlainLabel(role="muted", wrap=True)
         self.plot = pg.PlotWidget(enableMenu=False)
         self.plot.setAccessibleName("Learning curve")
@@ -33,10 +33,10 @@ class CurveView(QWidget):
         layout.addWidget(self.caption)
         layout.addWidget(self.plot, 1)
 
-    def show_results(self, results: Sequence[EntrantResult], chosen: EntrantResult) -> None:
+    def show_results(self, results: Sequence[ClassifierResult], chosen: ClassifierResult) -> None:
         self._shown, theme = (results, chosen), colours()
         others = " The faint lines are the other classifiers." * (len(results) > 1)
-        self.caption.setText(f"How {chosen.entrant.classifier} gains from more takes.{others}")
+        self.caption.setText(f"How {chosen.config.classifier} gains from more takes.{others}")
         self.plot.clear()
         self.plot.setBackground(theme.surface)
         for side, title in (("bottom", "training takes a gesture"), ("left", "accuracy, %")):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kinegest.errors import KinegestError
-from kinegest.lab.evaluation.splits import Plan
+from kinegest.lab.evaluation.splits import SplitPlan
 from kinegest.orientation import Orientation
 from kinegest.profile import Profile, Snapshot
 from kinegest.recognition.classifiers.registry import DEFAULT_CLASSIFIER
@@ -17,8 +17,8 @@ from kinegest_app.state.taught import pooled
 
 if TYPE_CHECKING:
     from kinegest.lab.evaluation.live import LiveComparison
-    from kinegest.lab.evaluation.results import Comparison, EntrantResult
-    from kinegest.lab.evaluation.trials import Entrant
+    from kinegest.lab.evaluation.results import ClassifierResult, Comparison
+    from kinegest.lab.evaluation.trials import ClassifierConfig
     from kinegest.recognition.model import Model
 
 Progress = Callable[[int, int], object]
@@ -29,7 +29,7 @@ class Findings:
     """A comparison, with the rules of those classifiers that have any."""
 
     comparison: Comparison
-    rules: Mapping[EntrantResult, str | None]
+    rules: Mapping[ClassifierResult, str | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Experiment:
     people: Sequence[Snapshot]
     classifiers: Sequence[str]
     options: str
-    plan: Plan
+    plan: SplitPlan
 
     def on_takes(self, progress: Progress) -> Findings:
         from kinegest.lab.evaluation.comparison import compare
@@ -49,7 +49,7 @@ class Experiment:
         take_set = TakeSet.of_gestures(*(person.gestures for person in self.people))
         # One process, which leaves the other cores to recognition.
         comparison = compare(
-            take_set, self._entrants(), self.plan, curve=True, jobs=1, progress=progress
+            take_set, self._configs(), self.plan, curve=True, jobs=1, progress=progress
         )
         rules = {result: rules_of(result, self.plan.seed) for result in comparison.results}
         return Findings(comparison, rules)
@@ -63,14 +63,14 @@ class Experiment:
 
         return compare_live(
             pooled(self.people),
-            self._entrants(),
+            self._configs(),
             read_recording(session, **orientation).take(),
             read_prompts(prompts) if prompts else [],
             progress=progress,
         )
 
-    def _entrants(self) -> list[Entrant]:
-        from kinegest.lab.evaluation.trials import entrants_of
+    def _configs(self) -> list[ClassifierConfig]:
+        from kinegest.lab.evaluation.trials import configs_of
 
         if not self.classifiers:
             raise KinegestError("Tick a classifier first.")
@@ -80,7 +80,7 @@ class Experiment:
             lists[name] = values.split(",")
             if not name or not all(lists[name]):
                 raise KinegestError(f"Write an option as k=3, or k=1,3,5, not {word[:40]!r}.")
-        return entrants_of(
+        return configs_of(
             self.classifiers,
             {name: values[0] for name, values in lists.items() if len(values) == 1},
             {name: values for name, values in lists.items() if len(values) > 1},

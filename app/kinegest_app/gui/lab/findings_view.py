@@ -114,10 +114,10 @@ class FindingsView(QWidget):
         if self._found is None or row < 0:
             return None
         if not isinstance(self._found, Findings):
-            entrant, _ = self._found.scores[row]
-            return entrant.classifier, dict(entrant.options)
+            config, _ = self._found.scores[row]
+            return config.classifier, dict(config.options)
         result = self._found.comparison.ranking[row]
-        return result.entrant.classifier, result.best_options
+        return result.config.classifier, result.best_options
 
     def _show_chosen(self) -> None:
         if (chosen := self._chosen()) is None:

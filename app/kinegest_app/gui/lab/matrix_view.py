@@ -12,7 +12,11 @@ from kinegest.gesture import shown_name
 from kinegest_app.gui.theme import colours, faded
 from kinegest_app.gui.widgets.text import plain_tooltip
 
-LARGEST_CELL, SMALLEST_NAMED_CELL, SMALLEST_COUNTED_CELL = 52, 7, 15
+LARGEST_CELL = 52
+SMALLEST_NAMED_CELL = 7
+"""Below this many pixels, rows and columns lose their names."""
+SMALLEST_COUNTED_CELL = 15
+"""Below this many pixels, cells lose their counts."""
 LEGEND_HEIGHT = 20
 NAME_SHARE = 0.27
 GAP = 5

@@ -21,8 +21,10 @@ from kinegest_app.gui.workspace import Workspace
 if TYPE_CHECKING:
     from kinegest.lab.labelling.review import Review
 
-GROUP_ICON, TAKE_ICON = 44, 84
-GROUPS_WIDTH, SIDE_WIDTH = 300, 290
+GROUP_ICON = 44
+TAKE_ICON = 84
+GROUPS_WIDTH = 300
+SIDE_WIDTH = 290
 
 
 class ReviewStep(QWidget):

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from kinegest.lab.evaluation.splits import Method, Plan
+from kinegest.lab.evaluation.splits import SplitMethod, SplitPlan
 from kinegest.limits import MAX_ROUNDS, MAX_TAKES
 from kinegest.profile import Snapshot
 from kinegest.recognition.classifiers.registry import CLASSIFIERS
@@ -23,11 +23,11 @@ from kinegest_app.gui.widgets.text import PlainLabel, plain_tooltip
 
 FIRST_TICKED = ("cnc", "svm", "dtw", "knn")
 METHODS = {
-    "Random splits": Method.RANDOM,
-    "K-fold": Method.K_FOLD,
-    "Leave one out": Method.LEAVE_ONE_OUT,
-    "Holdout": Method.HOLDOUT,
-    "Person": Method.PERSON,
+    "Random splits": SplitMethod.RANDOM,
+    "K-fold": SplitMethod.K_FOLD,
+    "Leave one out": SplitMethod.LEAVE_ONE_OUT,
+    "Holdout": SplitMethod.HOLDOUT,
+    "Person": SplitMethod.PERSON,
 }
 OPTIONS_HELP = (
     "Each option goes to the classifiers that have it.\n"
@@ -44,8 +44,8 @@ class SetupForm(Card):
         self.takes = QSpinBox(minimum=0, maximum=MAX_TAKES)
         self.takes.setSpecialValueText("automatic")
         self.takes.setToolTip("The takes of each gesture to train on. The rest test.")
-        self.rounds = QSpinBox(minimum=1, maximum=MAX_ROUNDS, value=Plan.rounds)
-        self.folds = QSpinBox(minimum=2, maximum=MAX_TAKES, value=Plan.folds)
+        self.rounds = QSpinBox(minimum=1, maximum=MAX_ROUNDS, value=SplitPlan.rounds)
+        self.folds = QSpinBox(minimum=2, maximum=MAX_TAKES, value=SplitPlan.folds)
         self.options = QLineEdit(placeholderText="pca=0.95 k=1,3")
         self.options.setToolTip(plain_tooltip(OPTIONS_HELP))
 
@@ -74,16 +74,18 @@ class SetupForm(Card):
 
     def experiment(self, people: Sequence[Snapshot]) -> Experiment:
         method = METHODS[self.method.currentText()]
-        plan = Plan(method, self.takes.value() or None, self.rounds.value(), self.folds.value())
+        plan = SplitPlan(
+            method, self.takes.value() or None, self.rounds.value(), self.folds.value()
+        )
         names = [name for name, tick in self.ticks.items() if tick.isChecked()]
         return Experiment(people, names, self.options.text(), plan)
 
-    def suit(self, people: Sequence[Snapshot]) -> None:
+    def suggest_split(self, people: Sequence[Snapshot]) -> None:
         """Leave each person out in turn where several share a gesture, and only there."""
         names = [gesture.name for person in people for gesture in person.gestures]
         if len(set(names)) < len(names):
             self.method.setCurrentText("Person")
-        elif METHODS[self.method.currentText()] == Method.PERSON:
+        elif METHODS[self.method.currentText()] == SplitMethod.PERSON:
             self.method.setCurrentIndex(0)
 
     def _tick_all(self, on: bool) -> None:
@@ -91,5 +93,5 @@ class SetupForm(Card):
             tick.setChecked(on)
 
     def _show_rows(self, title: str) -> None:
-        self._form.setRowVisible(self.rounds, METHODS[title] == Method.RANDOM)
-        self._form.setRowVisible(self.folds, METHODS[title] == Method.K_FOLD)
+        self._form.setRowVisible(self.rounds, METHODS[title] == SplitMethod.RANDOM)
+        self._form.setRowVisible(self.folds, METHODS[title] == SplitMethod.K_FOLD)

@@ -120,7 +120,7 @@ class RecordStep(QWidget):
         self.stop_button.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        # Another page must not find the bindings held off; a minimised window records on.
+        # Recording suspends the bindings, so leaving the page ends it. Minimising does not.
         if not event.spontaneous():
             self._stop()
 

@@ -11,7 +11,7 @@ from kinegest.errors import KinegestError
 from kinegest.events import Detection, Prompt
 from kinegest.gesture import spelled_as
 from kinegest.lab.evaluation.take_set import TakeSet
-from kinegest.lab.evaluation.trials import Entrant, best_choice
+from kinegest.lab.evaluation.trials import ClassifierConfig, best_choice
 from kinegest.profile import Snapshot
 from kinegest.recognition.classifiers.registry import DEFAULT_CLASSIFIER, LIVE_CLASSIFIERS, not_live
 from kinegest.recognition.model import Model, train
@@ -114,7 +114,7 @@ def score_session(model: Model, session: Take, prompts: Sequence[Prompt]) -> Liv
 class LiveComparison:
     """Classifiers scored on one session. `untaught` are prompted labels with no gesture."""
 
-    scores: tuple[tuple[Entrant, LiveScore], ...]
+    scores: tuple[tuple[ClassifierConfig, LiveScore], ...]
     untaught: tuple[str, ...]
     session: Take
     left_out: tuple[str, ...] = ()
@@ -139,42 +139,42 @@ class LiveComparison:
         )
 
 
-def live_entrant(taught: Snapshot) -> Entrant:
+def live_config(taught: Snapshot) -> ClassifierConfig:
     """The classifier that decides what these gestures fire, with its options."""
     if taught.classifier in LIVE_CLASSIFIERS:
-        return Entrant(taught.classifier, taught.options)
-    return Entrant(DEFAULT_CLASSIFIER)
+        return ClassifierConfig(taught.classifier, taught.options)
+    return ClassifierConfig(DEFAULT_CLASSIFIER)
 
 
 def compare_live(
     taught: Snapshot,
-    entrants: Sequence[Entrant],
+    configs: Sequence[ClassifierConfig],
     session: Take,
     prompts: Sequence[Prompt],
     *,
     seed: int = 0,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> LiveComparison:
-    """Train each entrant on all the takes, and score it on the recording, which no search sees."""
-    left_out = [each.classifier for each in entrants if each.classifier not in LIVE_CLASSIFIERS]
-    if not (entrants := [each for each in entrants if each.classifier not in left_out]):
+    """Train each config on all the takes, and score it on the recording, which no search sees."""
+    left_out = [each.classifier for each in configs if each.classifier not in LIVE_CLASSIFIERS]
+    if not (configs := [each for each in configs if each.classifier not in left_out]):
         raise KinegestError(f"{not_live(left_out)} Choose one of those to score a recording.")
-    scores: list[tuple[Entrant, LiveScore]] = []
-    for entrant in entrants:
-        progress(len(scores), len(entrants))
-        if entrant.search:
+    scores: list[tuple[ClassifierConfig, LiveScore]] = []
+    for config in configs:
+        progress(len(scores), len(configs))
+        if config.search:
             take_set = TakeSet.of_gestures(taught.gestures)
-            choice = best_choice(take_set, entrant, np.arange(len(take_set.takes)), seed)
-            entrant = Entrant(entrant.classifier, {**entrant.options, **choice})
+            choice = best_choice(take_set, config, np.arange(len(take_set.takes)), seed)
+            config = ClassifierConfig(config.classifier, {**config.options, **choice})
         model = train(
             taught.gestures,
-            classifier=entrant.classifier,
-            options=entrant.options,
+            classifier=config.classifier,
+            options=config.options,
             negatives=taught.negatives,
             sensitivity=taught.sensitivity,
             seed=seed,
         )
-        scores.append((entrant, score_session(model, session, prompts)))
+        scores.append((config, score_session(model, session, prompts)))
     names = [each.name for each in taught.gestures]
     untaught = {spelled_as(prompt.label, names) for prompt in prompts}.difference(names)
     return LiveComparison(tuple(scores), tuple(sorted(untaught)), session, tuple(left_out))

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from kinegest.lab.evaluation.live import LiveComparison
-from kinegest.lab.evaluation.results import EntrantResult
+from kinegest.lab.evaluation.results import ClassifierResult
 
 INK = "#2f6fde"
 OUTCOMES = {"hits": INK, "missed": "#aab2c0", "false": "#e0812b"}
@@ -20,21 +20,21 @@ MOST_ANNOTATED_GESTURES = 40
 LONGEST_TICK = 28
 
 
-def accuracy_plot(results: Sequence[EntrantResult]) -> str:
+def accuracy_plot(results: Sequence[ClassifierResult]) -> str:
     """Each classifier's accuracy, with its interval."""
     with _axes(7.5, 1.0 + 0.32 * len(results)) as axes:
         accuracies = np.array([result.accuracy for result in results])
         margins = np.abs(np.array([result.interval for result in results]).T - accuracies)
         rows = np.arange(len(results))
         axes.errorbar(accuracies, rows, xerr=margins, fmt="o", color=INK, capsize=3)
-        axes.set_yticks(rows, [result.entrant.title for result in results])
+        axes.set_yticks(rows, [result.config.title for result in results])
         axes.set_ylim(len(results) - 0.5, -0.5)
         axes.set_xlabel("accuracy, %, with its 95 % interval")
         axes.grid(axis="x", alpha=0.3)
         return _svg(axes)
 
 
-def curve_plot(results: Sequence[EntrantResult]) -> str:
+def curve_plot(results: Sequence[ClassifierResult]) -> str:
     """Accuracy against the number of training takes."""
     with _axes(7.5, 4.0) as axes:
         for number, result in enumerate(results):
@@ -42,7 +42,7 @@ def curve_plot(results: Sequence[EntrantResult]) -> str:
             style = "-" if number < 10 else "--"
             takes, accuracies = list(result.curve), list(result.curve.values())
             axes.plot(
-                takes, accuracies, style, marker=marker, markersize=4, label=result.entrant.title
+                takes, accuracies, style, marker=marker, markersize=4, label=result.config.title
             )
         axes.set_xticks(sorted({takes for result in results for takes in result.curve}))
         axes.set_xlabel("training takes a gesture")
@@ -52,7 +52,7 @@ def curve_plot(results: Sequence[EntrantResult]) -> str:
         return _svg(axes)
 
 
-def confusion_plot(result: EntrantResult) -> str:
+def confusion_plot(result: ClassifierResult) -> str:
     """What share of each gesture's tests went to each name."""
     matrix = result.matrix()
     shares = 100 * matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)
@@ -68,7 +68,7 @@ def confusion_plot(result: EntrantResult) -> str:
         upright = max(map(len, names)) <= 2
         axes.set_xticks(range(len(names)), names, rotation=0 if upright else 90, fontsize=size)
         axes.set_yticks(range(len(names)), names, fontsize=size)
-        axes.set(xlabel="named as", ylabel="shown", title=f"{result.entrant.title}: % of each row")
+        axes.set(xlabel="named as", ylabel="shown", title=f"{result.config.title}: % of each row")
         if len(names) <= MOST_ANNOTATED_GESTURES:
             for row, column in np.argwhere(shares >= 0.5).tolist():
                 share = shares[row, column]
@@ -80,7 +80,7 @@ def confusion_plot(result: EntrantResult) -> str:
 
 def live_plot(comparison: LiveComparison) -> str:
     """Each classifier's hits, misses and false detections in a session."""
-    titles = [entrant.title for entrant, _ in comparison.scores]
+    titles = [config.title for config, _ in comparison.scores]
     counts = np.array([(each.hits, each.missed, each.false) for _, each in comparison.scores]).T
     with _axes(7.5, 1.2 + 0.32 * len(titles)) as axes:
         lefts = counts.cumsum(axis=0) - counts

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kinegest.lab.evaluation.splits import Indices, Plan
+from kinegest.lab.evaluation.splits import Indices, SplitPlan
 from kinegest.lab.evaluation.take_set import TakeSet
-from kinegest.lab.evaluation.trials import Entrant, Trial
+from kinegest.lab.evaluation.trials import ClassifierConfig, Trial
 from kinegest.recognition.classifiers.registry import make_classifier
 from kinegest.recognition.preprocessing.distance import take_distances
 from kinegest.skeleton import Take
@@ -27,7 +27,7 @@ class Confusion:
 
 
 @dataclass(frozen=True, eq=False)
-class EntrantResult:
+class ClassifierResult:
     """How one classifier did.
 
     Attributes
@@ -40,7 +40,7 @@ class EntrantResult:
         The accuracy for each number of training takes a gesture; empty unless asked for.
     """
 
-    entrant: Entrant
+    config: ClassifierConfig
     take_set: TakeSet
     trials: tuple[Trial, ...]
     accuracy: float
@@ -65,7 +65,7 @@ class EntrantResult:
     def best_options(self) -> dict[str, object]:
         """The options that were set, with those that the search picked most often."""
         picked = [choice for choice, _ in self.choices()]
-        return {**self.entrant.options, **(picked[0] if picked else {})}
+        return {**self.config.options, **(picked[0] if picked else {})}
 
     def matrix(self) -> Indices:
         """How often each gesture (row) was named as each (column), over all the splits."""
@@ -89,11 +89,11 @@ class EntrantResult:
     def choices(self) -> list[tuple[Mapping[str, object], int]]:
         """What the search picked and in how many splits, the commonest first."""
         picks = [trial.choice for trial in self.trials]
-        tally = [(choice, picks.count(choice)) for choice in self.entrant.choices() if choice]
+        tally = [(choice, picks.count(choice)) for choice in self.config.choices() if choice]
         return sorted((pair for pair in tally if pair[1]), key=lambda pair: -pair[1])
 
     def example(self, confusion: Confusion) -> tuple[Take, Take]:
-        """The take most often mistaken in this way, and the likest take of what it was named."""
+        """The take most often mistaken in this way, and the nearest take of the wrong gesture."""
         take_set = self.take_set
         shown, named = map(take_set.labels.index, (confusion.shown, confusion.named))
         mistaken = Counter(
@@ -111,11 +111,11 @@ class Comparison:
     """Classifiers tried on the same splits. `results` are in the order asked for."""
 
     take_set: TakeSet
-    plan: Plan
-    results: tuple[EntrantResult, ...]
+    plan: SplitPlan
+    results: tuple[ClassifierResult, ...]
 
     @property
-    def ranking(self) -> list[EntrantResult]:
+    def ranking(self) -> list[ClassifierResult]:
         return sorted(self.results, key=lambda result: -result.accuracy)
 
     @property
@@ -137,10 +137,10 @@ class Comparison:
         return f"{len(take_set.takes)} takes of {len(take_set.labels)} gestures; {method}."
 
 
-def rules_of(result: EntrantResult, seed: int) -> str | None:
+def rules_of(result: ClassifierResult, seed: int) -> str | None:
     """The rules of a result's classifier, trained on all the takes; None if it has no rules."""
-    entrant, take_set = result.entrant, result.take_set
-    classifier = make_classifier(entrant.classifier, result.best_options, seed)
+    config, take_set = result.config, result.take_set
+    classifier = make_classifier(config.classifier, result.best_options, seed)
     if not hasattr(classifier, "rules"):
         return None
     classifier.fit(*take_set.examples(np.arange(len(take_set.takes))))

@@ -1,4 +1,4 @@
-"""Seeded, stratified ways to part takes into those that teach and those that test."""
+"""Seeded, stratified ways to split takes into a training set and a test set."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ USUAL_TAKES = 3
 HOLDOUT_SHARE = 0.3
 
 
-class Method(StrEnum):
+class SplitMethod(StrEnum):
     RANDOM = "random"
     HOLDOUT = "holdout"
     K_FOLD = "k-fold"
@@ -34,7 +34,7 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SplitPlan:
     """How to split. A gesture with no take to spare always trains, and is not tested.
 
     Attributes
@@ -48,7 +48,7 @@ class Plan:
         The k of k-fold.
     """
 
-    method: Method = Method.RANDOM
+    method: SplitMethod = SplitMethod.RANDOM
     takes: int | None = None
     rounds: int = 20
     folds: int = 5
@@ -80,34 +80,34 @@ class Plan:
 
     def describe(self, codes: Indices, n_splits: int) -> str:
         """The plan in plain words."""
-        takes = self._training_takes(codes) if self.method == Method.RANDOM else self.takes
+        takes = self._training_takes(codes) if self.method == SplitMethod.RANDOM else self.takes
         method = {
-            Method.RANDOM: f"{n_splits} random split{'s' * (n_splits > 1)}",
-            Method.HOLDOUT: f"{HOLDOUT_SHARE:.0%} of the takes held out",
-            Method.K_FOLD: f"{n_splits}-fold cross-validation",
-            Method.LEAVE_ONE_OUT: "each take left out in turn",
-            Method.PERSON: f"each of {n_splits} people left out in turn",
-        }[Method(self.method)]
+            SplitMethod.RANDOM: f"{n_splits} random split{'s' * (n_splits > 1)}",
+            SplitMethod.HOLDOUT: f"{HOLDOUT_SHARE:.0%} of the takes held out",
+            SplitMethod.K_FOLD: f"{n_splits}-fold cross-validation",
+            SplitMethod.LEAVE_ONE_OUT: "each take left out in turn",
+            SplitMethod.PERSON: f"each of {n_splits} people left out in turn",
+        }[SplitMethod(self.method)]
         return f"{method}, {takes} training take{'s' * (takes > 1)} a gesture" if takes else method
 
     def _held_out(
         self, codes: Indices, people: Indices | None, rng: np.random.Generator
     ) -> list[Indices]:
         counts = np.bincount(codes)[codes]
-        match Method(self.method):
-            case Method.RANDOM:
+        match SplitMethod(self.method):
+            case SplitMethod.RANDOM:
                 takes = self._training_takes(codes)
                 return [np.flatnonzero(_ranks(codes, rng) >= takes) for _ in range(self.rounds)]
-            case Method.HOLDOUT:
+            case SplitMethod.HOLDOUT:
                 tested = np.minimum(np.maximum(np.round(HOLDOUT_SHARE * counts), 1), counts - 1)
                 return [np.flatnonzero(_ranks(codes, rng) < tested)]
-            case Method.K_FOLD:
+            case SplitMethod.K_FOLD:
                 deck = np.lexsort((rng.random(len(codes)), codes))
                 deck = deck[counts[deck] > 1]
                 return [deck[fold :: self.folds] for fold in range(min(self.folds, len(deck)))]
-            case Method.LEAVE_ONE_OUT:
+            case SplitMethod.LEAVE_ONE_OUT:
                 return list(np.flatnonzero(counts > 1)[:, None])
-            case Method.PERSON:
+            case SplitMethod.PERSON:
                 if people is None:
                     return []
                 return [np.flatnonzero(people == person) for person in np.unique(people)]
@@ -118,7 +118,7 @@ class Plan:
 
     def _why_nothing_is_tested(self, codes: Indices) -> str:
         most = np.bincount(codes).max()
-        if self.method == Method.PERSON:
+        if self.method == SplitMethod.PERSON:
             return (
                 "Leaving one person out needs two people who share a gesture. "
                 "Give the takes of each person apart, or choose another split."

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kinegest.lab.evaluation.live import LiveComparison, LiveScore
-from kinegest.lab.evaluation.results import Comparison, EntrantResult
+from kinegest.lab.evaluation.results import ClassifierResult, Comparison
 
 
 class Table(NamedTuple):
@@ -16,7 +16,7 @@ def ranking_table(comparison: Comparison) -> Table:
     header = ["classifier", "accuracy %", "95 % interval", "time s", "against the highest"]
     rows = [
         [
-            result.entrant.title,
+            result.config.title,
             f"{result.accuracy:.1f}",
             "{:.1f} to {:.1f}".format(*result.interval),
             f"{result.time_s:.1f}",
@@ -30,7 +30,7 @@ def ranking_table(comparison: Comparison) -> Table:
 def curve_table(comparison: Comparison) -> Table:
     sizes = sorted({takes for result in comparison.results for takes in result.curve})
     rows = [
-        [result.entrant.title, *(_figure(result.curve.get(takes), 1) for takes in sizes)]
+        [result.config.title, *(_figure(result.curve.get(takes), 1) for takes in sizes)]
         for result in comparison.ranking
     ]
     return Table(["accuracy % with takes:", *map(str, sizes)], rows)
@@ -39,7 +39,7 @@ def curve_table(comparison: Comparison) -> Table:
 def search_table(comparison: Comparison) -> Table:
     rows = [
         [
-            result.entrant.title,
+            result.config.title,
             " ".join(f"{name}={value}" for name, value in choice.items()),
             f"{count} of {len(result.trials)}",
         ]
@@ -49,7 +49,7 @@ def search_table(comparison: Comparison) -> Table:
     return Table(["classifier", "the search picked", "in splits"], rows)
 
 
-def confusion_table(result: EntrantResult, most: int | None = None) -> Table:
+def confusion_table(result: ClassifierResult, most: int | None = None) -> Table:
     """A row for each of the first `most` of `result.confusions()`."""
     rows = [
         [each.shown, each.named, str(each.count), f"{each.percent:.1f}"]
@@ -62,13 +62,13 @@ def live_table(comparison: LiveComparison) -> Table:
     header = ["classifier", "F1 %", "hits", "missed", "false", "false a minute", "delay ms"]
     rows = [
         [
-            entrant.title,
+            config.title,
             _figure(score.f1, 1),
             *map(str, (score.hits, score.missed, score.false)),
             _figure(score.false_per_min, 2),
             _figure(score.delay_ms, 0),
         ]
-        for entrant, score in comparison.scores
+        for config, score in comparison.scores
     ]
     return Table(header, rows)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kinegest.errors import KinegestError
-from kinegest.lab.evaluation.splits import Indices, Method, Plan, Split
+from kinegest.lab.evaluation.splits import Indices, Split, SplitMethod, SplitPlan
 from kinegest.lab.evaluation.take_set import TakeSet
 from kinegest.limits import MAX_SEARCH_COMBINATIONS
 from kinegest.recognition.classifiers.registry import make_classifier, options_of
@@ -18,8 +18,8 @@ SEARCH_FOLDS = 3
 
 
 @dataclass(frozen=True)
-class Entrant:
-    """A classifier in a comparison.
+class ClassifierConfig:
+    """A classifier with its options, as one row of a comparison.
 
     Attributes
     ----------
@@ -55,12 +55,12 @@ class Entrant:
         return [dict(zip(self.search, values, strict=True)) for values in combinations]
 
 
-def entrants_of(
+def configs_of(
     classifiers: Sequence[str],
     options: Mapping[str, object] = {},
     search: Mapping[str, Sequence[object]] = {},
-) -> list[Entrant]:
-    """An entrant for each classifier, given those of the options that it has."""
+) -> list[ClassifierConfig]:
+    """A config for each classifier, given those of the options that it has."""
     known = {name: options_of(name) for name in classifiers}
     for option in [*options, *search]:
         if option in options and option in search:
@@ -69,7 +69,7 @@ def entrants_of(
             offers = (f"{name} has {', '.join(own)}" for name, own in known.items())
             raise KinegestError(f"There is no option {option[:40]!r}: {'; '.join(offers)}.")
     return [
-        Entrant(
+        ClassifierConfig(
             name,
             {option: value for option, value in options.items() if option in own},
             {option: values for option, values in search.items() if option in own},
@@ -93,13 +93,13 @@ class Trial:
         return (self.guesses == self.truths).astype(np.intp)
 
 
-def run_trial(take_set: TakeSet, entrant: Entrant, split: Split, seed: int) -> Trial:
-    choices = entrant.choices()
-    classifier = make_classifier(entrant.classifier, entrant.options, seed)
+def run_trial(take_set: TakeSet, config: ClassifierConfig, split: Split, seed: int) -> Trial:
+    choices = config.choices()
+    classifier = make_classifier(config.classifier, config.options, seed)
     began_s = time.perf_counter()
-    choice = choices[0] if len(choices) == 1 else best_choice(take_set, entrant, split.train, seed)
+    choice = choices[0] if len(choices) == 1 else best_choice(take_set, config, split.train, seed)
     if choice:
-        classifier = make_classifier(entrant.classifier, {**entrant.options, **choice}, seed)
+        classifier = make_classifier(config.classifier, {**config.options, **choice}, seed)
     classifier.fit(*take_set.examples(split.train))
     names = classifier.predict(take_set.pick(split.test))
     guesses = np.array([take_set.labels.index(name) for name in names])
@@ -112,7 +112,7 @@ def accuracy(trials: Sequence[Trial]) -> float:
 
 
 def best_choice(
-    take_set: TakeSet, entrant: Entrant, train: Indices, seed: int
+    take_set: TakeSet, config: ClassifierConfig, train: Indices, seed: int
 ) -> dict[str, object]:
     """The first of the best choices, judged on the training takes alone."""
     codes = take_set.codes[train]
@@ -121,11 +121,11 @@ def best_choice(
             "A search needs two training takes of a gesture, to keep off the test takes. "
             "Train on more takes."
         )
-    inner = Plan(Method.K_FOLD, folds=SEARCH_FOLDS, seed=seed).splits(codes)
+    inner = SplitPlan(SplitMethod.K_FOLD, folds=SEARCH_FOLDS, seed=seed).splits(codes)
     folds = [Split(train[fold.train], train[fold.test]) for fold in inner]
 
     def merit(choice: dict[str, object]) -> float:
-        fixed = Entrant(entrant.classifier, {**entrant.options, **choice})
+        fixed = ClassifierConfig(config.classifier, {**config.options, **choice})
         return accuracy([run_trial(take_set, fixed, fold, seed) for fold in folds])
 
-    return max(entrant.choices(), key=merit)
+    return max(config.choices(), key=merit)

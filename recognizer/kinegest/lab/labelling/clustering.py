@@ -14,9 +14,13 @@ Answers = Mapping[int, str | None]
 """The gesture that each take asked about shows, or None for no gesture."""
 
 _SCALE_NEIGHBOUR = 7
+"""The distance to this nearest neighbour is a take's local scale."""
 _LINKED_NEIGHBOURS = 10
+"""More links join more of a gesture's takes, and more takes of different gestures."""
 _SHARPNESS = 3.0
+"""How fast a link weakens with distance. Higher gives tighter, smaller clusters."""
 _FAINT_LINK = 1e-9
+"""Added between all takes, so that none is left with a degree of zero."""
 
 
 def affinities_of(distances: Floats) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kinegest.lab.labelling.labeller import Labeller
-from kinegest.lab.labelling.movements import Movement
+from kinegest.lab.labelling.movements import UnlabelledTake
 from kinegest.lab.labelling.review import Review
 from kinegest.recognition.preprocessing.distance import take_distances
 
@@ -13,13 +13,13 @@ class Interview:
 
     Attributes
     ----------
-    question : Movement or None
+    question : UnlabelledTake or None
         The movement to ask about; None when none is left.
     guess : str or None
         The gesture that the answers so far suggest for it, where they leave little doubt.
     """
 
-    def __init__(self, movements: Sequence[Movement]) -> None:
+    def __init__(self, movements: Sequence[UnlabelledTake]) -> None:
         self.movements = tuple(movements)
         self._states: list[Labeller] = []
         self._corrections: dict[int, str | None] = {}
@@ -36,7 +36,7 @@ class Interview:
 
     @property
     def settled(self) -> bool:
-        """Whether the latest answers were all foreseen, so that more would change little."""
+        """Whether the latest answers were all predicted, so that more would change little."""
         return self._states[-1].settled
 
     @property

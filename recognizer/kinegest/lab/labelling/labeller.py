@@ -18,14 +18,14 @@ from kinegest.lab.labelling.clustering import (
 from kinegest.skeleton import Floats
 
 PURITY_CONFIDENCE = 0.9
-OUTSIDER_HANDICAP = 1.3
+OTHER_CLUSTER_PENALTY = 1.3
 """An answer from another cluster names a take only if it is this many times nearer."""
-DOUBTFUL = 0.35
-"""Past this doubt, a take is less than about twice as near to its own answer as to another."""
-UNLIKE = 1.7
+DOUBT_THRESHOLD = 0.35
+"""A group is marked for review past this. Lower marks more; at 0.5 two answers are as near."""
+MAX_GESTURE_DISTANCE = 1.7
 """A take this far from every answer is no gesture. Unrelated shapes lie 2 to 4 apart."""
 SETTLED_AFTER = 5
-"""So many answers in a row that were foreseen suggest that more would change little."""
+"""So many answers in a row that were predicted suggest that more would change little."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Group:
 
     @property
     def doubtful(self) -> bool:
-        return self.doubt > DOUBTFUL
+        return self.doubt > DOUBT_THRESHOLD
 
     @property
     def evidence(self) -> str:
@@ -78,7 +78,7 @@ class Labeller:
     skipped : frozenset of int
         Takes that the user could not name, and is not asked about again.
     streak : int
-        How many of the latest answers in a row were foreseen.
+        How many of the latest answers in a row were predicted.
     """
 
     distances: Floats
@@ -95,7 +95,7 @@ class Labeller:
         """The state once the user has said which gesture a take shows, or None for none."""
         if label is not None:
             check_name(label)
-        streak = self.streak + 1 if self._foresees(take, label) else 0
+        streak = self.streak + 1 if self._predicts(take, label) else 0
         return replace(self, answers={**self.answers, take: label}, streak=streak)
 
     def skip(self, take: int) -> "Labeller":
@@ -111,7 +111,7 @@ class Labeller:
         # The number of gestures is unknown, so there are always more clusters than answers.
         count = len(self.answers) + math.isqrt(len(self.distances))
         clusters = spectral_clusters(constrained(self.affinities, self.answers), count)
-        groups = [group for cluster in clusters for group in self._spread(cluster)]
+        groups = [group for cluster in clusters for group in self._propagate_labels(cluster)]
         return sorted(groups, key=lambda group: -group.doubt * (1 - group.purity_bound))
 
     @cached_property
@@ -136,12 +136,12 @@ class Labeller:
         worth[[*self.answers, *self.skipped]] = -1
         return int(worth.argmax()) if worth.max() >= 0 else None
 
-    def _foresees(self, take: int, label: str | None) -> bool:
-        """Whether the take already had this label, and not merely for want of a near answer."""
+    def _predicts(self, take: int, label: str | None) -> bool:
+        """Whether the take already had this label. One far from every answer has none yet."""
         to_answer = self.distances[take, list(self.answers)].min(initial=np.inf)
-        return bool(to_answer <= UNLIKE) and self.labels[take] == label
+        return bool(to_answer <= MAX_GESTURE_DISTANCE) and self.labels[take] == label
 
-    def _spread(self, cluster: Indices) -> Iterator[Group]:
+    def _propagate_labels(self, cluster: Indices) -> Iterator[Group]:
         """Give a cluster the label of its answers, and split it where they disagree."""
         if not self.answers:
             yield Group(None, tuple(cluster.tolist()), 0, 1.0)
@@ -149,19 +149,19 @@ class Labeller:
         asked = np.array(list(self.answers))
         names = np.array(list(self.answers.values()), dtype=object)
         distances = self.distances[np.ix_(cluster, asked)]
-        nearest = (distances * np.where(np.isin(asked, cluster), 1, OUTSIDER_HANDICAP)).argmin(
+        nearest = (distances * np.where(np.isin(asked, cluster), 1, OTHER_CLUSTER_PENALTY)).argmin(
             axis=1
         )
         spread = names[nearest]
-        spread[distances.min(axis=1) > UNLIKE] = None
+        spread[distances.min(axis=1) > MAX_GESTURE_DISTANCE] = None
         labels = [
             self.answers.get(take, name)
             for take, name in zip(cluster.tolist(), spread, strict=True)
         ]
         for label in dict.fromkeys(labels):
             rows = np.array([each == label for each in labels])
-            own = distances[rows][:, names == label].min(axis=1, initial=UNLIKE)
-            other = distances[rows][:, names != label].min(axis=1, initial=UNLIKE)
+            own = distances[rows][:, names == label].min(axis=1, initial=MAX_GESTURE_DISTANCE)
+            other = distances[rows][:, names != label].min(axis=1, initial=MAX_GESTURE_DISTANCE)
             doubts = own / np.maximum(own + other, 1e-12)
             members = cluster[rows][np.argsort(-doubts, kind="stable")]
             n_answers = int(np.isin(members, asked).sum())

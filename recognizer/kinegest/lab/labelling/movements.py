@@ -16,19 +16,21 @@ from kinegest.storage.recording import Recording
 
 
 @dataclass(frozen=True, eq=False)
-class Movement:
+class UnlabelledTake:
     """A take with no label yet. `origin` tells the user where it came from."""
 
     take: Take
     origin: str
 
 
-def session_movements(session: Take, name: str) -> list[Movement]:
+def session_movements(session: Take, name: str) -> list[UnlabelledTake]:
     """The movements between a recording's pauses."""
     return _gathered(_cut(session, name), name)
 
 
-def read_movements(paths: Sequence[Path], orientation: Orientation = AS_GIVEN) -> list[Movement]:
+def read_movements(
+    paths: Sequence[Path], orientation: Orientation = AS_GIVEN
+) -> list[UnlabelledTake]:
     """Cut each file as a recording. The files of a folder are takes, and are only trimmed.
 
     So are the takes of an LNHG or GRT file. Labels that takes already have are ignored.
@@ -39,7 +41,7 @@ def read_movements(paths: Sequence[Path], orientation: Orientation = AS_GIVEN) -
     return movements
 
 
-def _read(path: Path, orientation: Orientation) -> Iterator[Movement]:
+def _read(path: Path, orientation: Orientation) -> Iterator[UnlabelledTake]:
     if not path.is_dir():
         yield from _read_file(path, path.name, orientation, is_session=True)
         return
@@ -52,23 +54,23 @@ def _read(path: Path, orientation: Orientation) -> Iterator[Movement]:
 
 def _read_file(
     path: Path, name: str, orientation: Orientation, is_session: bool
-) -> Iterator[Movement]:
+) -> Iterator[UnlabelledTake]:
     found = read_file(path, orientation)
     if not isinstance(found, Recording):
         for number, (_, take) in enumerate(found, start=1):
-            yield Movement(trim_stillness(take), f"{name}, take {number}")
+            yield UnlabelledTake(trim_stillness(take), f"{name}, take {number}")
     elif is_session:
         yield from _cut(found.take(), name)
     else:
-        yield Movement(trim_stillness(only_take(found, str(path))), name)
+        yield UnlabelledTake(trim_stillness(only_take(found, str(path))), name)
 
 
-def _cut(session: Take, name: str) -> Iterator[Movement]:
+def _cut(session: Take, name: str) -> Iterator[UnlabelledTake]:
     for take in cut_movements(session):
-        yield Movement(take, f"{name}, {take.clock[0]:.1f} to {take.clock[-1]:.1f} s")
+        yield UnlabelledTake(take, f"{name}, {take.clock[0]:.1f} to {take.clock[-1]:.1f} s")
 
 
-def _gathered(candidates: Iterator[Movement], name: str) -> list[Movement]:
+def _gathered(candidates: Iterator[UnlabelledTake], name: str) -> list[UnlabelledTake]:
     movements = []
     for movement in candidates:
         if has_movement(movement.take):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from kinegest.errors import KinegestError
 from kinegest.gesture import check_name
 from kinegest.lab.labelling.labeller import Group
-from kinegest.lab.labelling.movements import Movement
+from kinegest.lab.labelling.movements import UnlabelledTake
 from kinegest.profile import Profile
 from kinegest.skeleton import Take
 
@@ -19,7 +19,7 @@ class Review:
 
     def __init__(
         self,
-        movements: Sequence[Movement],
+        movements: Sequence[UnlabelledTake],
         groups: Sequence[Group],
         corrections: dict[int, str | None],
     ) -> None:

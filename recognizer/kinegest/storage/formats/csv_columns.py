@@ -35,7 +35,7 @@ UNIT_WORDS = {word: unit for unit, name in UNIT_NAMES.items() for word in (unit,
 
 POSITIONS = frozenset(AXES).union(f"{point}_{axis}" for point in POINTS for axis in AXES)
 
-_VAGUE_TIMES = ("t", "timestamp", "seconds", "elapsed", "relativetime")
+_OTHER_TIME_TITLES = ("t", "timestamp", "seconds", "elapsed", "relativetime")
 _PART = "(?P<part>[xyz]|trackingstate|state)"
 _TITLE_FORMS = [
     re.compile(f"(?P<stem>.*?)(?:pos|position|camera)?{_PART}(?P<unit>{'|'.join(UNIT_WORDS)})?"),
@@ -78,11 +78,12 @@ def known_columns(titles: Sequence[str]) -> tuple[tuple[Column, ...], str]:
     splits = list(map(_split, titles))
     axes = Counter(stem for stem, part, _ in splits if part in tuple(AXES))
     has_depth = any(part == "z" for _, part, _ in splits)
-    # One column alone may stand for no point: `nose_x` is then some other measure.
+    # A name with only one axis, such as a lone `nose_x`, is some other measure.
     points, assumed = points_named([stem for stem in axes if stem and axes[stem] > 1], has_depth)
     has_time = any(stem == Role.TIME and not part for stem, part, _ in splits)
     columns: list[Column] = []
     for index, (title, (stem, part, unit)) in enumerate(zip(titles, splits, strict=True)):
+        # A point's confidence follows its x and y.
         before = splits[index - 1][0] if columns and columns[-1].index == index - 1 else "-"
         if not has_depth and before in ("", *points) and IS_CONFIDENCE(stem.replace(before, "", 1)):
             name, unit = tracking_column(points[before]) if before else Role.STATE, CONFIDENCE
@@ -90,7 +91,7 @@ def known_columns(titles: Sequence[str]) -> tuple[tuple[Column, ...], str]:
             name = part and f"{point}_{part.replace('tracking', 'tracking_')}"
         elif part:
             name = part if part in AXES and not (stem or points) else ""
-        elif stem == Role.TIME or (stem in _VAGUE_TIMES and not has_time):
+        elif stem == Role.TIME or (stem in _OTHER_TIME_TITLES and not has_time):
             name, has_time = Role.TIME, True
         else:
             name = Role.BODY_ID if stem in ("bodyid", "trackingid") else ""
@@ -129,7 +130,7 @@ def _split(title: str) -> tuple[str, str, str | None]:
     for form in _TITLE_FORMS:
         if match := form.fullmatch(letters):
             return match["stem"], match["part"], unit or UNIT_WORDS.get(match["unit"])
-    for stem in (Role.TIME, *_VAGUE_TIMES):
+    for stem in (Role.TIME, *_OTHER_TIME_TITLES):
         if letters.startswith(stem) and letters[len(stem) :] in UNIT_WORDS:
             return stem, "", unit or UNIT_WORDS[letters[len(stem) :]]
     return letters, "", unit

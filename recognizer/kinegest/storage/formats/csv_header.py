@@ -128,7 +128,7 @@ def find_header(content: bytes, name: str, is_turned: bool = False) -> Header | 
         log.warning(f"{name}: the numbered columns are taken for {titles.assumed}.")
     unit_row = {} if in_comment else _unit_row(next(preamble, ""), titles)
     line_number += bool(unit_row)
-    columns, unread_time = _with_those_told_by_cells(
+    columns, unread_time = _columns_with_roles(
         titles, rows(content, name, titles.separator, line_number)
     )
     by_name = _checked([_with_unit(c, unit_row, units) for c in columns], name, found[0])
@@ -180,7 +180,7 @@ def _as_header(separator: str, titles: Sequence[str]) -> _Titles | None:
     columns, assumed = known_columns(titles)
     n_positions = sum(column.name in POSITIONS for column in columns)
     found = _Titles(separator, tuple(titles), columns, assumed)
-    # Spaces set apart the words of a sentence too, in which an x is just a word.
+    # Spaces also separate the words of a title line, which may mention x and y.
     is_prose = separator == " " and len(columns) < sum(not _titled_role(t) for t in titles)
     return found if n_positions >= 2 and not (is_prose and found.are_bare) else None
 
@@ -189,7 +189,7 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     """One title for each column of a header whose joints stand above their x, y and z."""
     n_cells = max(len(upper), len(lower))
     upper, lower = ([*row, *[""] * (n_cells - len(row))] for row in (upper, lower))
-    # pandas fills the gaps in its headers so.
+    # pandas writes "Unnamed: 3" for an empty title.
     upper, lower = ([re.sub("Unnamed: .*", "", c).strip() for c in row] for row in (upper, lower))
     names = [next((column.name for column in known_columns([cell])[0]), "") for cell in lower]
     titles = []
@@ -221,7 +221,7 @@ def _declared(notes: list[tuple[str, str, int]], name: str) -> tuple[list[str], 
         try:
             rig = Rig.named(text) if key == "rig" and text else rig
         except KinegestError as error:
-            # Any comment may stand in a file from before there were rigs.
+            # In an older file, "# rig:" may begin an ordinary comment.
             log.warning(f"{name}, line {line_number}: skipped, since {error}")
     return units, rig
 
@@ -258,10 +258,10 @@ def _with_unit(column: Column, unit_row: Mapping[int, str], declared: list[str])
     return replace(column, unit=column.unit or unit_row.get(column.index) or next(fitting, None))
 
 
-def _with_those_told_by_cells(
+def _columns_with_roles(
     titles: _Titles, table: Iterator[tuple[int, list[str]]]
 ) -> tuple[list[Column], str | None]:
-    """Add the columns that only their cells explain. Also gives `Header.unread_time`."""
+    """Add the columns whose role shows in their first cells. Also gives `Header.unread_time`."""
     columns = list(titles.columns)
     known = {column.index for column in columns}
     others = {index: title for index, title in enumerate(titles.titles) if index not in known}

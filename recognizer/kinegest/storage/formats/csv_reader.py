@@ -64,7 +64,7 @@ def read_labelled(content: bytes, name: str, header: Header) -> Iterator[tuple[s
         ends |= np.diff(table.values[Role.TIME]) < 0
     if Role.FRAME in table.texts:
         ends |= np.diff([_parse_id(cell) or 0 for cell in table.texts[Role.FRAME]]) < 0
-    # An empty row that would cut off a single row is a slip.
+    # An empty row that would leave a take of one row is a typing mistake, and ends nothing.
     is_edge = np.r_[True, ends, True]
     ends |= is_spaced & ~is_edge[:-2] & ~is_edge[2:]
     takes = list(map(str, np.cumsum([0, *ends])))
@@ -109,7 +109,7 @@ def _in_slots(
 
 
 def _whole_rows(content: bytes, name: str) -> bytes:
-    """A recorder that was stopped short may have left any part of its last row."""
+    """Drop a last row with no line end: the recorder was stopped while writing it."""
     end = max(map(content.rfind, (b"\n", b"\r"))) + 1
     if end < len(content):
         line_number = content.count(b"\n") + 1

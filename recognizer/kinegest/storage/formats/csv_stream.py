@@ -39,7 +39,7 @@ _NO_FINGERS = "," * len(AXES) * len(FINGERS)
 
 
 def _declarations(rigs: set[Rig], in_metres: bool) -> bytes:
-    """Always of one length, so that they can be written again as the frames tell more."""
+    """The lines for units and rig, padded to one length so that they can be rewritten in place."""
     rig = " ".join(map(str, rigs - {UNSTATED})) if len(rigs) == 1 else ""
     unit = "" if in_metres else ARBITRARY
     return (
@@ -124,7 +124,7 @@ class RecordingWriter:
             self._rigs, self._in_metres = rigs, in_metres
 
     def _sync(self) -> None:
-        """Against a power cut. On a thread of its own, as recognition must not wait for a disk."""
+        """Flush to the disk in case of a power cut, on a thread so that recognition never waits."""
         closing = False
         while not closing:
             closing = self._closing.wait(SYNC_INTERVAL_S)

@@ -40,7 +40,7 @@ STATE_WORDS: dict[str, Mapping[str, int]] = {
 # A Kinect's ids are too long for a float.
 _TEXT_COLUMNS = set(Role) - {Role.TIME, Role.STATE}
 _BLOCK_LINES = 2000
-# No joint is ten metres away, so 12.345 millimetres are decimals.
+# No joint is ten metres away, so the dot in 12.345 mm marks decimals. That in 2.345 may not.
 _THOUSANDS_OF_MM = r"-?[1-9]{mark}\d{{3}}"
 _THOUSANDS = r"-?[1-9]\d{{0,2}}({mark}\d{{3}})+"
 

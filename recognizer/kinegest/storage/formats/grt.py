@@ -13,7 +13,7 @@ from kinegest.limits import MAX_GESTURES, MAX_TAKE_FRAMES, MAX_TAKES
 from kinegest.rig import UNSTATED, Rig
 from kinegest.skeleton import N_JOINTS, Floats, Joint, Take
 from kinegest.storage.files import write_atomically
-from kinegest.storage.formats.words import Words
+from kinegest.storage.formats.words import WordReader
 
 FILE_MARK = "GRT_LABELLED_TIME_SERIES_CLASSIFICATION_DATA_FILE_V1.0"
 _SERIES_MARK = "************TIME_SERIES************"
@@ -28,7 +28,7 @@ _JOINT_NOTES = {f"joint={joint.name.lower()}": joint for joint in Joint}
 
 def read_grt(content: bytes, name: str) -> Iterator[tuple[str, Take]]:
     """Each series' label and take, in the file's own units."""
-    words = Words(content, name)
+    words = WordReader(content, name)
     words.expect(FILE_MARK)
     notes = words.until("NumDimensions:")
     labels = {int(note[1]): unquote(note[2]) for note in map(_NAME_NOTE.fullmatch, notes) if note}
@@ -57,7 +57,7 @@ def read_grt(content: bytes, name: str) -> Iterator[tuple[str, Take]]:
     words.expect_end()
 
 
-def _joints(notes: list[str], n_dimensions: int, words: Words) -> list[Joint]:
+def _joints(notes: list[str], n_dimensions: int, words: WordReader) -> list[Joint]:
     noted = list(dict.fromkeys(_JOINT_NOTES[note] for note in notes if note in _JOINT_NOTES))
     if noted and 3 * len(noted) == n_dimensions:
         return noted

@@ -7,7 +7,7 @@ import numpy as np
 
 from kinegest.limits import MAX_BODIES, MAX_RECORDING_ROWS
 from kinegest.skeleton import DEFAULT_FPS, N_JOINTS, Body, Frame, HandState, Joint
-from kinegest.storage.formats.words import Words
+from kinegest.storage.formats.words import WordReader
 from kinegest.storage.recording import Recording
 
 SUFFIX = ".skeleton"
@@ -24,7 +24,7 @@ def action_of(path: Path) -> str | None:
 
 
 def read_ntu(content: bytes, name: str) -> Recording:
-    words = Words(content, name)
+    words = WordReader(content, name)
     n_frames = words.whole_number("a number of frames", least=1, most=MAX_RECORDING_ROWS)
     frames = []
     for index in range(n_frames):
@@ -34,7 +34,7 @@ def read_ntu(content: bytes, name: str) -> Recording:
     return Recording.of_frames(frames)
 
 
-def _body(words: Words) -> Body:
+def _body(words: WordReader) -> Body:
     body_id = words.whole_number("a body id", most=2**64 - 1)
     words.take("the clipped edges")
     hands = _hand(words), _hand(words)
@@ -47,6 +47,6 @@ def _body(words: Words) -> Body:
     return Body(points, body_id, hands, inferred)
 
 
-def _hand(words: Words) -> HandState:
+def _hand(words: WordReader) -> HandState:
     words.take("a hand's confidence")
     return HandState(words.whole_number("a hand state", most=HandState.LASSO))

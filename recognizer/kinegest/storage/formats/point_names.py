@@ -14,6 +14,7 @@ POINTS = JOINTS + FINGERS
 
 
 def _pairs(parts: str) -> list[str]:
+    """Each part's left point and then its right. A dash is a pair that we lack."""
     return [f"{part}_{side}" * (part != "-") for part in parts.split() for side in SIDES]
 
 

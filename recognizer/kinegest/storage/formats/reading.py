@@ -108,13 +108,13 @@ def read_file(
     path: Path, orientation: Orientation, by_label: bool = False
 ) -> Recording | LabelledTakes:
     """What a file holds: a stream, or takes with labels. `by_label` splits a CSV that has them."""
-    found = _as_written(path, by_label, orientation["upside_down"] or bool(orientation["axes"]))
+    found = _read_as_stored(path, by_label, orientation["upside_down"] or bool(orientation["axes"]))
     if isinstance(found, Recording):
         return reoriented(found, orientation)
     return [(label, reoriented_take(take, orientation)) for label, take in found]
 
 
-def _as_written(path: Path, by_label: bool, is_turned: bool) -> Recording | LabelledTakes:
+def _read_as_stored(path: Path, by_label: bool, is_turned: bool) -> Recording | LabelledTakes:
     if is_folder(path):
         raise FileError(f"{path}: is a folder. Name one file in it.")
     content, name = read_unpacked(path), str(path)
@@ -137,7 +137,7 @@ def _as_written(path: Path, by_label: bool, is_turned: bool) -> Recording | Labe
         recording = read_csv(content, name, header)
         # A sensor's clock may restart now and then; more often, it is a sorted or shuffled table.
         _check_order(recording, name, max_restarts=max(1, len(recording) // 20))
-        if doubt := _doubt_about_times(recording, header):
+        if doubt := _time_warning(recording, header):
             log.warning(f"{name}: {doubt}")
         return recording
     else:
@@ -152,7 +152,7 @@ def _as_written(path: Path, by_label: bool, is_turned: bool) -> Recording | Labe
     return takes
 
 
-def _doubt_about_times(recording: Recording, header: Header) -> str | None:
+def _time_warning(recording: Recording, header: Header) -> str | None:
     if header.unread_time is not None:
         return (
             f"the column {quoted(header.unread_time)} may be the time, but is not read, so "

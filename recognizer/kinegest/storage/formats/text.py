@@ -21,7 +21,7 @@ NOT_UTF_8 = (
 )
 
 log = logging.getLogger("kinegest.storage.formats")
-"""Takes the readers' warnings, each of which names its file."""
+"""The readers' warnings go here. Each names its file."""
 
 _BLOCK_CHARACTERS = 2**14
 _NUMBER_LIKE = re.compile(r"[-+\d\N{MINUS SIGN}][-+\d.,:/eET]*( [\d.,:]+:[\d.,:]+)?")

@@ -47,7 +47,7 @@ def unknown_layout(content: bytes, name: str) -> FileError:
             f"{name}: {cause} Put a line above the rows with a title for each column, as in "
             f"{_EXAMPLE}. Columns with other titles are skipped."
         )
-    first, last = map(_oddness, (columns[0], columns[-1]))
+    first, last = map(_non_coordinate_signs, (columns[0], columns[-1]))
     n_others, n_points, width = min(fits, key=lambda fit: (bool(first) and not fit[0], fit))
     start = 0 if last > first else n_others
     titles = list(map(_title, columns[:start] + columns[start + n_points * width :]))
@@ -65,7 +65,7 @@ def unknown_layout(content: bytes, name: str) -> FileError:
     return paste_fault(name, f"{cause} It may hold the points of {held}.", line)
 
 
-def _oddness(cells: tuple[str, ...]) -> int:
+def _non_coordinate_signs(cells: tuple[str, ...]) -> int:
     """How many signs there are that a column is no coordinate."""
     return (_title(cells) != "other") + all(cell.strip().isdecimal() for cell in cells)
 

@@ -8,7 +8,7 @@ from kinegest.storage.formats.text import fault, lines, quoted
 _MAX_PASSED_WORDS = 100_000
 
 
-class Words:
+class WordReader:
     """Gives a file's words in order, and knows the line for a message."""
 
     def __init__(self, content: bytes, name: str) -> None:
