@@ -130,7 +130,9 @@ class Runner:
         match report:
             case Sighting(event=Detection() as detection):
                 if self._wekinator is None or self._wekinator.running:
-                    log.debug("%s", detection)
+                    # Repetitions are health data, and the log would outlast a deleted day.
+                    if detection.depth is None:
+                        log.debug("%s", detection)
                     self._on_detection(detection)
             case Sighting(event=Refusal() as refusal):
                 self._on_refusal(refusal)

@@ -46,7 +46,7 @@ EXERCISE_STEPS = (
 )
 WHY_REHEARSE = (
     "Move as you normally would for thirty seconds, making no gesture. "
-    "Any gesture that would have fired by accident is tightened."
+    "Kinegest learns not to fire on it."
 )
 
 
