@@ -105,6 +105,8 @@ def command(
     spec = source or (WEKINATOR_SOURCE if wekinator else preferences.get("source", ""))
     if not spec:
         raise click.UsageError("Name a source, such as --source kinect.")
+    if wekinator and not source:
+        tell("Only this machine is heard. For a phone, give --source osc:0.0.0.0:6448.")
     settings = usual_settings(preferences, spec)
     if wekinator and spec.lower().startswith("osc:"):
         # A patch's numbers stand nowhere in the room.

@@ -1,0 +1,93 @@
+"""Exercises, on synthetic repetitions whose figures are known."""
+
+import numpy as np
+import pytest
+
+from kinegest import Engine, Gesture, GestureSettings, Joint, KinegestError, Take, train
+from kinegest.events import Reason
+from workouts import acted, exercise, front_raise, repetition, side_raise, squat, still, way
+
+
+@pytest.fixture(scope="module")
+def model():
+    return train([exercise(squat), exercise(side_raise)])
+
+
+def events(model, take):
+    steps = [*map(Engine(model).step, take.frames())]
+    return [[each for step in steps for each in getattr(step, kind)] for kind in KINDS]
+
+
+KINDS = "detections", "refusals"
+
+
+def labels(model, take):
+    return [each.label for each in model.spot(take)]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "depth", "hold_s"), [(1, 1, 0), (3, 0.75, 0), (12, 1, 0), (2, 1.2, 4), (3, 1, 100)]
+)
+def test_a_repetition_has_its_true_figures(model, seconds, depth, hold_s):
+    (found,) = model.spot(acted(side_raise, repetition(seconds, depth, hold_s)))
+    assert (found.label, found.hand) == ("side_raise", "right")
+    assert found.duration_s == pytest.approx(seconds + hold_s, abs=0.1 + 0.05 * seconds)
+    assert (found.start, found.end) == pytest.approx((1, 1 + seconds + hold_s), abs=0.3)
+    assert found.depth == pytest.approx(depth, abs=0.06)
+    assert found.hold_s == pytest.approx(hold_s, abs=0.3)
+    assert found.range_deg == {"shoulder_right": pytest.approx(90 * depth, abs=5)}
+
+
+def test_a_set_is_counted_once_a_repetition_with_no_pause_between(model):
+    found, missed = events(model, acted(squat, *[repetition(1.5)] * 5))
+    assert ([each.label for each in found], missed) == (["squat"] * 5, [])
+    assert found[2].range_deg["knee_left"] == pytest.approx(100, abs=7)
+
+
+def test_neither_one_way_nor_another_exercise_counts(model):
+    assert labels(model, acted(squat, way(1, 0, 1), still(5, 1))) == []
+    assert labels(model, acted(squat, still(3, 1), way(1, 1, 0), rest_s=0)) == []
+    assert labels(model, acted(front_raise, repetition(), repetition())) == []
+
+
+def test_a_shallow_one_is_told_so_and_counts_once_the_least_depth_is_lowered(model):
+    shallow = acted(squat, repetition(2, 0.4))
+    found, (missed,) = events(model, shallow)
+    assert (found, missed.label, missed.reason) == ([], "squat", Reason.TOO_SHALLOW)
+    assert labels(train([exercise(squat, least_depth=0.3)]), shallow) == ["squat"]
+
+
+def test_a_hold_that_sags_and_a_pause_on_the_way_are_one_repetition(model):
+    down = way(1, 0, 0.5), still(1.5, 0.5), way(1, 0.5, 1)
+    (found,) = model.spot(acted(squat, *down, way(8, 1, 0.8), way(1, 0.8, 0)))
+    assert found.duration_s == pytest.approx(12.5, abs=1) and found.hold_s > 5
+
+
+@pytest.mark.parametrize("shown", [way(1, 0, 1), repetition(2, 1, 5), np.tile(repetition(), 2)])
+def test_a_take_may_go_one_way_or_hold_or_repeat(shown):
+    (found,) = train([exercise(squat, shown)]).spot(acted(squat, repetition(3)))
+    assert found.depth == pytest.approx(1, abs=0.06)
+
+
+def test_the_other_side_counts_only_if_asked_and_has_its_own_joints(model):
+    right = acted(side_raise, repetition())
+    left = Take(right.points[:, [joint.opposite for joint in Joint]] * (-1, 1, 1), right.times)
+    assert labels(model, left) == []
+    (found,) = train([exercise(side_raise, either_hand=True)]).spot(left)
+    assert (found.hand, [*found.range_deg]) == ("left", ["shoulder_left"])
+
+
+def test_the_reading_follows_the_movement_and_times_the_hold(model):
+    engine, readings = Engine(model), []
+    for frame in acted(squat, way(2, 0, 1), still(10, 1), way(2, 1, 0)).frames():
+        engine.step(frame)
+        readings.append(engine.readings())
+    at = [readings[30 * second]["squat"] for second in (1, 2, 8, 13, 15)] + [readings[-1]["squat"]]
+    assert [each.depth for each in at] == pytest.approx([0, 0.47, 1, 1, 0, 0], abs=0.1)
+    assert [each.held_s for each in at[2:4]] == pytest.approx([5.8, 10.8], abs=0.4)
+    assert at[-1].held_s == max(each["side_raise"].held_s for each in readings) == 0
+
+
+def test_an_exercise_is_no_other_kind():
+    with pytest.raises(KinegestError, match="both an exercise and a pose"):
+        Gesture("squat", (), GestureSettings(exercise=True, pose=True))
