@@ -1,4 +1,4 @@
-"""The two ways in which the frames of the person in control are kept."""
+"""The frames of the person in control: the last minutes of them, or a whole performance."""
 
 import math
 import threading
@@ -9,7 +9,11 @@ from typing import NamedTuple
 from kinegest.skeleton import Body, Take
 
 MAX_FRAMES = 3600
-MAX_GAP_S, BREAK_S = 0.5, 1.0
+"""Two minutes of a Kinect."""
+MAX_GAP_S = 0.5
+"""Frames that are further apart are not of one stretch."""
+BREAK_S = 2.0
+"""The time that is put between two stretches. It is longer than any gap that a spotter bridges."""
 
 
 class Moment(NamedTuple):

@@ -19,7 +19,7 @@ from kinegest.profile.manifest import (
 )
 from kinegest.profile.profile import Profile
 from kinegest.profile.sharing import without_secrets
-from kinegest.profile.shelf import TAKES
+from kinegest.profile.take_files import TAKES
 from kinegest.storage.archive import read_archive, write_archive
 from kinegest.storage.files import read_bytes, write_atomically
 

@@ -14,7 +14,7 @@ from kinegest.errors import FileError, KinegestError
 from kinegest.exercises.plan import Plan
 from kinegest.gesture import GestureSettings, Sensitivity, check_kind, check_name
 from kinegest.limits import MAX_GESTURES, MAX_MANIFEST_BYTES, MAX_NAME_LENGTH, MAX_TAKES
-from kinegest.profile.shelf import TAKES
+from kinegest.profile.take_files import TAKES
 from kinegest.recognition.classifiers.registry import DEFAULT_CLASSIFIER
 from kinegest.storage.files import read_bytes
 from kinegest.storage.old_starters import LAST_VERSION, without_starter_takes
@@ -84,7 +84,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def read_name(folder: Path) -> str:
-    """It opens no take, as `read_manifest` may."""
+    """Quicker than `read_manifest`, which opens the takes of an old profile to upgrade it."""
     path = folder / MANIFEST
     return decode_manifest(read_bytes(path, MAX_MANIFEST_BYTES), str(path), lambda _: b"").name
 

@@ -28,7 +28,7 @@ from kinegest.profile.manifest import (
     read_manifest,
 )
 from kinegest.profile.reader import ProfileReader, why_untrainable
-from kinegest.profile.shelf import TAKES
+from kinegest.profile.take_files import TAKES
 from kinegest.profile.undo import Edit, Edits, Outdated, Rewritten
 from kinegest.skeleton import Take
 from kinegest.storage.drafts import clear_drafts
@@ -182,7 +182,7 @@ class Profile(ProfileReader):
         self._check_writable()
         if not take.joints:
             raise KinegestError("Nobody is in that stretch. Choose another.")
-        negatives = (*self._manifest.negatives, self._shelf.put(take))
+        negatives = (*self._manifest.negatives, self._take_files.put(take))
         self._change("add ordinary movement", negatives=negatives)
 
     def remove_negative(self, index: int) -> None:
@@ -266,14 +266,14 @@ class Profile(ProfileReader):
     def reload(self) -> None:
         super().reload()
         if not self.writable:
-            self._shelf.forget_all_but(set(self._manifest.files))
+            self._take_files.forget_all_but(set(self._manifest.files))
 
     def close(self) -> None:
         """Delete the files that only undo still needed, and release the lock."""
         if self.writable:
             self._edits = Edits()
             with suppress(FileError):
-                self._shelf.delete_all_but(set(read_manifest(self.folder).files))
+                self._take_files.delete_all_but(set(read_manifest(self.folder).files))
         self._unlock()
 
     def __enter__(self) -> Self:
@@ -301,7 +301,7 @@ class Profile(ProfileReader):
         if not takes and not settings.ready:
             raise KinegestError(f"{name!r} needs at least one take.")
         _check_takes(name, takes, settings)
-        return tuple(map(self._shelf.put, takes))
+        return tuple(map(self._take_files.put, takes))
 
     def _spliced(
         self,

@@ -12,8 +12,8 @@ from kinegest.exercises.plan import Plan
 from kinegest.gesture import Gesture, GestureSettings, is_same_name, spelled_as
 from kinegest.limits import MAX_TAKE_FRAMES
 from kinegest.profile.manifest import BINDINGS, MANIFEST, Entry, Manifest, read_manifest
-from kinegest.profile.shelf import Shelf
 from kinegest.profile.snapshot import Snapshot
+from kinegest.profile.take_files import TakeFiles
 from kinegest.skeleton import Take
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class ProfileReader:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.bindings_path = folder / BINDINGS
-        self._shelf = Shelf(folder)
+        self._take_files = TakeFiles(folder)
         self._stamps = self._read_stamps()
         self._load()
 
@@ -113,11 +113,13 @@ class ProfileReader:
         gestures = []
         for entry in manifest.gestures:
             files = self._usable(entry.takes, entry.settings, warnings, repr(entry.name))
-            gestures.append(Gesture(entry.name, tuple(map(self._shelf.get, files)), entry.settings))
+            gestures.append(
+                Gesture(entry.name, tuple(map(self._take_files.get, files)), entry.settings)
+            )
         negatives = self._usable(manifest.negatives, None, warnings, "ordinary movement")
         self._manifest = manifest
         self.gestures = tuple(gestures)
-        self.negatives = tuple(map(self._shelf.get, negatives))
+        self.negatives = tuple(map(self._take_files.get, negatives))
         self.warnings = tuple(warnings)
 
     def _usable(
@@ -134,13 +136,13 @@ class ProfileReader:
     def _fault(self, file: str, settings: GestureSettings | None) -> str | None:
         """Why a take cannot be used. A negative has no settings and need only be readable."""
         try:
-            take = self._shelf.get(file)
+            take = self._take_files.get(file)
         except FileError as error:
             return str(error)
-        if settings is None or file not in self._shelf.altered:
+        if settings is None or file not in self._take_files.altered:
             return None
         reason = why_untrainable(take, settings)
-        return reason and f"{self._shelf.folder / file}: {reason}"
+        return reason and f"{self._take_files.folder / file}: {reason}"
 
     def _place(self, name: str) -> int:
         names = [gesture.name for gesture in self.gestures]
@@ -156,7 +158,7 @@ class ProfileReader:
 
 
 def why_untrainable(take: Take, settings: GestureSettings) -> str | None:
-    """The reason and the remedy, or None. One such take must not stop the rest from training."""
+    """The reason and the remedy, or None. A reader skips such a take, so that the rest train."""
     # These need numba, which opening a profile must not wait for.
     from kinegest.recognition.deciding.poses import resembles_rest
     from kinegest.recognition.preprocessing.movement import has_movement

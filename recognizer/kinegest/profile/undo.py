@@ -100,7 +100,7 @@ def _move(source: deque[Edit], target: deque[Edit], way: str) -> None:
     try:
         getattr(source[-1], way)()
     except Outdated:
-        # It must not bar the way to the edits behind it.
+        # Drop it, or the earlier edits could never be undone.
         source.pop()
         raise
     target.append(source.pop())

@@ -11,7 +11,7 @@ from kinegest.storage.places import user_folder
 
 
 class Claim:
-    """For one thread at a time. The system frees it when its process dies.
+    """A lock between processes, used by one thread. The system frees it when its process dies.
 
     Attributes
     ----------

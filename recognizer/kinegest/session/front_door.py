@@ -1,4 +1,4 @@
-"""What a session's owner may set, and its read-only pictures of the rest."""
+"""A session's settings for its source, and read-only views of its stream and bindings."""
 
 from __future__ import annotations
 

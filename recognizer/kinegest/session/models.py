@@ -37,7 +37,7 @@ def demo_model() -> Model:
 
 
 class ModelKeeper:
-    """Builds one model at a time. Only the latest wish counts, and a failure changes nothing.
+    """Builds one model at a time. Only the latest request counts, and a failure changes nothing.
 
     `use` is called with each model that goes live, and `spawn` runs a function in the background.
     """

@@ -195,7 +195,7 @@ class Session:
             self.models.want(None, compile_only, keep=False)
 
     def step(self, frame: Frame | None) -> None:
-        """Take in a frame, or the want of one, in a session without threads."""
+        """Take in a frame, or None when none came, in a session without threads."""
         self.stream.take(None if frame is None else self.stream.engine.step(frame))
 
     def poll(self, wait_s: float = 0.0) -> None:
@@ -315,7 +315,7 @@ class Session:
         return not self._asked_for and (not self.models.training or self.model is not None)
 
     def _ask_for_profile(self, name: str) -> None:
-        """A binding's wish, on the stream's thread. An unknown name fails the binding."""
+        """Called by a binding, on the stream's thread. An unknown name fails the binding."""
         self._asked_for.append(find_profile(name))
         self.reports.post(self._switch_profile)
 

@@ -22,28 +22,53 @@ from kinegest.skeleton import Joint, Take
 from kinegest.teaching.cue import Problem
 
 START_WITHIN_S = 4.0
+"""How long a person has to begin. Longer keeps someone waiting whose movement was not seen."""
 MAX_GESTURE_S = 15.0
 HOLD_S = 1.0
+"""How long a pose is held for its take."""
 WALKED_M = 0.8
+"""Someone who ends further away has left their place. Less refuses a lunge."""
+TWITCH_FACTOR = 1.9
+"""A movement under this many times the smallest may be a twitch before the real one."""
 
 _ENDING_S = 0.7
+"""So much stillness ends a take. Less cuts a gesture at a pause, and more slows the lesson."""
 _UNFINISHED_S = 1.6
+"""The same after a movement that looks like the first half of a gesture."""
+_STRAIGHT_DETOUR = 1.45
+"""A path is straight if it is at most this many times the distance between its ends."""
+_BODY_SHARE = 0.4
+"""The body takes part if some joint beyond the arms moves this share of the most that any does."""
 _REACTION_S = 0.15
+"""Nobody answers the signal sooner."""
 _MIN_TRACKED_SHARE = 0.75
+"""The moving joint must be seen for this share of a take. More refuses a flickering sensor."""
 _HELD_M = 0.08
+"""How far a joint may stray in a pose. Less refuses a tremor."""
 _MARGIN_S = 0.15
-_SWAY_S, _SWAY_M, _QUIET_PERCENTILE = 0.5, 0.01, 10
+"""What is kept on either side of the movement."""
+_SWAY_S = 0.5
+"""The idle sway of plain numbers is their range over so long, in their quietest moments."""
+_QUIET_PERCENTILE = 10
+_SWAY_M = 0.01
+"""They are scaled down until that sway is no more than a body's."""
 _WIDEST_SHOULDERS_M = 2.0
-TWITCH_REACHES, _DIRECT, _BODY_SHARE = 1.9, 1.45, 0.4
-_EARLY_FINGERS_S, _FINGERS_OUT_S = 0.3, 1.3
-_FINGER_TWITCH, _HELD_SHAPE = 1.0, 0.5
+"""A body with wider shoulders is not in metres."""
+_EARLY_FINGERS_S = 0.3
+"""Fingers may begin this long before the signal."""
+_FINGERS_OUT_S = 1.3
+"""So much stillness ends a take whose fingers have not come back."""
+_FINGER_TWITCH = 1.0
+"""Fingers whose extent is smaller may be twitching before the real gesture."""
+_HELD_SHAPE = 0.5
+"""The extent within which a hand shape is being held."""
 
 
 Verdict = Take | Problem | None
 """The take, or why there is none, or None while it is too early to say."""
 
 
-def watched(seen: Take) -> Motion:
+def motion_in_metres(seen: Take) -> Motion:
     """The motion of someone who waits between movements, in metres whatever the source's units."""
     motion, points = Motion(seen), seen.filled
     if motion.is_plain:
@@ -64,16 +89,16 @@ def judge_movement(seen: Take, go_s: float, smallest_m: float = USUAL_MOVEMENT_M
     since_go = seen.between(go_s - _EARLY_FINGERS_S, seen.clock[-1])
     if hands := finger_movement(since_go):
         return _judge_fingers(since_go, hands, go_s)
-    motion = watched(seen)
+    motion = motion_in_metres(seen)
     now_s, bursts = motion.clock[-1], motion.bursts(smallest_m)
     # What was over by the time anyone could react to the signal was only getting into place.
     early = [burst for burst in bursts if motion.clock[burst.last] <= go_s + _REACTION_S]
     if early:
         seen = seen[early[-1].last :]
-        motion = watched(seen)
+        motion = motion_in_metres(seen)
         bursts = motion.bursts(smallest_m)
     # A twitch is taken for the gesture only once nothing larger has followed it.
-    if now_s - go_s <= START_WITHIN_S and motion.reaches().max() < TWITCH_REACHES * smallest_m:
+    if now_s - go_s <= START_WITHIN_S and motion.reaches().max() < TWITCH_FACTOR * smallest_m:
         return None
     if not bursts:
         return Problem.NO_MOVEMENT if now_s - go_s > START_WITHIN_S else None
@@ -113,7 +138,11 @@ def _looks_unfinished(motion: Motion, bursts: list[Burst]) -> bool:
     """Whether more is likely to follow: a hand has only been raised, or the body is still down."""
     joint, path = motion.leading(bursts[0])
     length = np.linalg.norm(np.diff(path, axis=0), axis=1).sum()
-    if motion.is_plain or len(bursts) > 1 or length > _DIRECT * np.linalg.norm(path[-1] - path[0]):
+    if (
+        motion.is_plain
+        or len(bursts) > 1
+        or length > _STRAIGHT_DETOUR * np.linalg.norm(path[-1] - path[0])
+    ):
         return False
     layout, reaches = Layout.of([motion.take]), motion.reaches(bursts[0])
     if reaches[~layout.arms].max(initial=0.0) >= _BODY_SHARE * reaches.max():
@@ -127,7 +156,7 @@ def judge_pose(seen: Take, go_s: float) -> Verdict:
     if now_s - go_s < HOLD_S:
         return None
     held = seen.between(now_s - HOLD_S, now_s)
-    steady = watched(held).reaches().max() < _HELD_M
+    steady = motion_in_metres(held).reaches().max() < _HELD_M
     steady &= all(hand.extent(SHAPE) < _HELD_SHAPE for hand in shown_hands(held))
     if steady and not resembles_rest(held):
         return held

@@ -10,9 +10,11 @@ from kinegest.teaching.cue import Problem
 from kinegest.values.dial import MIN_TRAVEL, limb_tracks, why_no_dial
 
 _HELD_S = 0.8
+"""So much stillness ends the take. Less ends it at a pause on the way."""
 _HELD_SHARE = 0.08
 """Limbs that stray by less than this share of their travel are being held still."""
 _EARLY_S = 0.3
+"""The movement may begin this long before the signal."""
 
 
 def judge_dial(seen: Take, go_s: float) -> Verdict:

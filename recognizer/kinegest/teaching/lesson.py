@@ -12,7 +12,7 @@ from kinegest.recognition.preprocessing.layout import Layout
 from kinegest.recognition.preprocessing.movement import has_movement, trim_stillness
 from kinegest.skeleton import N_JOINTS, Body, Take
 from kinegest.synthetic.hand import hand_take
-from kinegest.teaching.attempt import judge_movement, judge_pose, walked_m, watched
+from kinegest.teaching.attempt import judge_movement, judge_pose, motion_in_metres, walked_m
 from kinegest.teaching.cue import DEFAULT_TAKES, Cue, Phase, Problem
 from kinegest.teaching.dial_attempt import goes_the_same_way, judge_dial
 from kinegest.teaching.exercise_attempt import is_same_exercise, judge_exercise
@@ -23,13 +23,21 @@ from kinegest.teaching.strokes import StrokeWatch
 MAX_PROBLEMS_IN_A_ROW = 5
 
 _SETTLE_S = 0.6
+"""How long a person keeps still before the countdown. Less starts it as they walk in."""
 _SETTLED_M = 0.15
+"""How far a joint may move meanwhile."""
 _PATIENCE_S = 3.0
+"""After this long, it is enough that they stay in their place."""
 _STRAYED_M = 0.25
+"""Moving this far over the floor stops the countdown."""
 _EARLY_START_S = 0.7
+"""A gesture may begin this long before the signal. More takes in the getting ready."""
 _DROPOUT_S = 0.35
+"""Someone who is unseen for longer is lost. More keeps a take with a hole in it."""
 _JUDGING_S = 0.09
+"""How often a try is judged. Judging every frame would cost three times as much."""
 _PROBLEM_SHOWN_S = 2.5
+"""The least time for reading why a take is asked for again."""
 
 
 class Lesson:
@@ -130,7 +138,7 @@ class Lesson:
             return
         if self._now_s - self._moments[0][0] < _SETTLE_S:
             return
-        motion = watched(
+        motion = motion_in_metres(
             Take.of_bodies(self._moments).between(self._now_s - _SETTLE_S, self._now_s)
         )
         # A tremor, or a limb that the sensor keeps misplacing, must not hold the lesson up.
@@ -143,7 +151,7 @@ class Lesson:
         count = self._pace.count_from - int(elapsed_s / BEAT_S)
         if count == self.cue.count:
             return
-        if walked_m(watched(Take.of_bodies(self._moments))) > _STRAYED_M:
+        if walked_m(motion_in_metres(Take.of_bodies(self._moments))) > _STRAYED_M:
             self._enter(Phase.SETTLING)
         elif count > 0:
             self.cue = replace(self.cue, count=count)

@@ -98,7 +98,10 @@ def test_a_workout_is_counted_aloud_and_moves_on_with_no_keyboard(gym, monkeypat
 
 
 def test_the_weeks_are_plotted_and_a_day_can_be_deleted(gym, weeks, monkeypatch):
-    assert [(day.repetitions, day.range_deg["knee_left"]) for day in weeks.days] == [(2, 91), (1, 100)]
+    assert [(day.repetitions, day.range_deg["knee_left"]) for day in weeks.days] == [
+        (2, 91),
+        (1, 100),
+    ]
     assert weeks.charts.ranges.listDataItems()[0].yData.tolist() == [91, 100] and fits(gym)
     weeks.period.setCurrentText("All")
     weeks.refresh()

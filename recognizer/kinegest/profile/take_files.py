@@ -12,7 +12,7 @@ from kinegest.storage.formats import take_from_csv, take_to_csv
 TAKES = "takes"
 
 
-class Shelf:
+class TakeFiles:
     """Reads each take once. `altered` are the files that something else has written to."""
 
     def __init__(self, profile_folder: Path) -> None:
