@@ -17,7 +17,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from kinegest.hand_shape import HandState, state_of
 from kinegest.limits import MAX_COORDINATE
-from kinegest.rig import BODY_WITH_FINGERS, HANDS, KNUCKLES, N_FINGER_POINTS, UNSTATED, Finger, Rig
+from kinegest.rig import (
+    BODY,
+    BODY_WITH_FINGERS,
+    HANDS,
+    KNUCKLES,
+    N_FINGER_POINTS,
+    UNSTATED,
+    Finger,
+    Rig,
+)
 
 Floats = NDArray[np.float64]
 
@@ -67,7 +76,16 @@ _PARENTS = (0, 0, 20, 2, 20, 4, 5, 6, 20, 8, 9, 10, 0, 12, 13, 14, 0, 16, 17, 18
 BONES = tuple((Joint(_PARENTS[joint]), joint) for joint in Joint if joint != Joint.SPINE_BASE)
 WRISTS = [Joint.WRIST_LEFT, Joint.WRIST_RIGHT]
 PALMS = [Joint.HAND_LEFT, Joint.HAND_RIGHT]
-_BEYOND_HANDS = [joint for joint in Joint if not joint.name.startswith(("WRIST", "HAND", "THUMB"))]
+SHOULDERS = [Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT]
+BUST = [Joint.HEAD, Joint.NECK, Joint.SPINE_SHOULDER, *SHOULDERS]
+"""What a camera sees of someone at a desk, besides their hands."""
+OF_HANDS = [
+    [Joint[f"{part}_{side}"] for part in ("WRIST", "HAND", "HAND_TIP", "THUMB")]
+    for side in ("LEFT", "RIGHT")
+]
+"""The joints of the left hand, then those of the right."""
+ARMS = [[Joint.ELBOW_LEFT, *OF_HANDS[0]], [Joint.ELBOW_RIGHT, *OF_HANDS[1]]]
+_BEYOND_HANDS = [joint for joint in Joint if joint not in OF_HANDS[0] + OF_HANDS[1]]
 _FINGERS_SHAPE = (2, N_FINGER_POINTS, 3)
 
 
@@ -221,6 +239,11 @@ class Take:
     @classmethod
     def of_bodies(cls, moments: Iterable[tuple[float, Body | None]]) -> Take:
         """Build a take from (time, body) pairs; None stands for nobody in view."""
+        return cls.of_all_points(moments).hands_or_head()
+
+    @classmethod
+    def of_all_points(cls, moments: Iterable[tuple[float, Body | None]]) -> Take:
+        """The same without `hands_or_head`, for a recording."""
         pairs = list(moments)
         points = np.full((len(pairs), N_JOINTS, 3), np.nan)
         rigs = {body.rig for _, body in pairs if body is not None}
@@ -264,6 +287,20 @@ class Take:
             return np.array(self.points)
         rows = np.where(tracked, np.arange(len(self))[:, None], tracked.argmax(axis=0))
         return self.points[np.maximum.accumulate(rows), np.arange(N_JOINTS)]
+
+    def hands_or_head(self) -> Take:
+        """A take made at a desk is of the hands if any is seen, and else of the head.
+
+        There the head is reported only to tell that the person is present. It is no part of a
+        gesture of the hands, which must work with no face in view.
+        """
+        if self.rig != HANDS or np.isnan(self.points[:, _BEYOND_HANDS, 0]).all():
+            return self
+        if np.isnan(self.points[:, WRISTS, 0]).all():
+            return Take(self.points, self.times, rig=BODY)
+        points = self.points.copy()
+        points[:, _BEYOND_HANDS] = np.nan
+        return Take(points, self.times, self.fingers, HANDS)
 
     def between(self, start: float, end: float) -> Take:
         """The frames from `start` to `end` on this take's clock, both included."""

@@ -1,7 +1,9 @@
 import pytest
 
-from kinegest.skeleton import Joint
+from kinegest.rig import HANDS
+from kinegest.skeleton import BUST, PALMS, Body, Joint
 from kinegest.sources.hints import hints
+from kinegest.sources.needs import Needs
 from storage.samples import person, with_only
 
 
@@ -21,3 +23,26 @@ from storage.samples import person, with_only
 )
 def test_hints_say_what_to_change(body, expected):
     assert hints(body) == expected
+
+
+AT_A_DESK = Body(with_only(person(z=0.6), Joint.HEAD).points, rig=HANDS)
+NO_LEFT_HAND = frozenset({Joint.HAND_LEFT})
+
+
+@pytest.mark.parametrize(
+    ("body", "joints", "expected"),
+    [
+        (AT_A_DESK, (), ()),
+        (AT_A_DESK, (Joint.HEAD, Joint.HAND_LEFT), ()),
+        (AT_A_DESK, (Joint.ELBOW_LEFT,), ("Move back",)),
+        (person(z=0.7), (Joint.ELBOW_LEFT,), ()),
+        (with_only(person(), *BUST, *PALMS), (), ()),
+        (with_only(person(), *BUST, *PALMS), (Joint.KNEE_LEFT,), ("Move back",)),
+        (person(inferred=NO_LEFT_HAND), (), ()),
+        (person(inferred=NO_LEFT_HAND), (Joint.HAND_RIGHT,), ()),
+        (person(inferred=NO_LEFT_HAND), (Joint.HAND_LEFT,), ("Left hand out of view",)),
+        (person(inferred=frozenset(PALMS)), (), ("Hands out of view",)),
+    ],
+)
+def test_only_what_is_needed_is_asked_for(body, joints, expected):
+    assert hints(body, Needs(joints=frozenset(joints))) == expected

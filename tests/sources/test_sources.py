@@ -14,12 +14,12 @@ from kinegest.sources import open_source
 from kinegest.sources.base import SourceState
 from kinegest.sources.capture import Capture
 from kinegest.sources.osc import OscSource
-from kinegest.sources.webcam import WebcamSource
+from kinegest.sources.webcam.source import WebcamSource
+from sources.webcam.scenes import camera_report
 from storage.samples import (
     CLEAN_CSV,
     body_messages,
     bundle,
-    landmarks,
     message,
     read_frames,
     stand_in_worker,
@@ -32,7 +32,7 @@ STREAMING = ["demo", "replay", "osc", "camera", "video"]
 @pytest.fixture
 def source(request, saved, send, tmp_path):
     """A source of the named kind, with at least three frames to give."""
-    reports = [{"time": index / 30, "landmarks": landmarks()} for index in range(3)]
+    reports = [camera_report(index / 30) for index in range(3)]
     match request.param:
         case "replay":
             made = open_source(f"replay:{saved(CLEAN_CSV)}", speed=math.inf, loop=True)

@@ -105,17 +105,6 @@ def body_messages(body):
         yield f"/bodies/{body.id}/hands/{side}", [spelled(state), "High"]
 
 
-def landmarks(distance_m=2.0, across_m=0.0, hidden=()):
-    """What a pose model sees of someone whose right arm points at the camera."""
-    world = np.zeros((33, 3))
-    for left, height in {7: 0.7, 11: 0.5, 13: 0.3, 15: 0.1, 23: 0.0, 25: -0.4, 27: -0.8}.items():
-        world[left], world[left + 1] = (0.2, -height, 0), (-0.2, -height, 0)
-    world[[16, 18, 20]] = -0.2, -0.5, -0.6
-    picture = (world[:, :2] + [across_m, 0]) / (distance_m * 2 * np.tan(np.radians(32.5)))
-    visibility = [0.1 if index in hidden else 0.9 for index in range(33)]
-    return {"world": world.tolist(), "picture": picture.tolist(), "visibility": visibility}
-
-
 def stand_in_worker(folder, reports, then="time.sleep(600)"):
     """The command of a process that prints these reports in place of the pose model."""
     file = folder / "reports.jsonl"

@@ -9,11 +9,14 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from kinegest.events import Detection, Refusal
+from kinegest.gesture import SIGN_NAMES
+from kinegest.recognition.needs import needs_of_model
 from kinegest.recognition.person_spotter import PersonSpotter
 from kinegest.skeleton import Body, Frame
 from kinegest.sources.base import Source, SourceEnded
 from kinegest.sources.capture import Capture
-from kinegest.sources.hand_states import want_fingers, watch_hands
+from kinegest.sources.hand_states import watch_hands
+from kinegest.sources.needs import Needs, ask_for
 from kinegest.tracker import PersonTracker, Seat
 
 if TYPE_CHECKING:
@@ -179,7 +182,9 @@ def detect(model: Model, source: Source, *, people: int = 1) -> Iterator[Detecti
     The source's advice, such as to plug the sensor in, is logged as a warning.
     """
     advice, engine = "", Engine(model, people=people)
-    want_fingers(source, model.needs_fingers)
+    # The caller may be waiting for any gesture, so every hand sign counts as bound.
+    has_signs = any(each.settings.ready in SIGN_NAMES for each in model.gestures)
+    ask_for(source, needs_of_model(model) | Needs(fingers=has_signs))
     with Capture(source) as capture:
         for step in engine.steps(capture):
             if step is not None:

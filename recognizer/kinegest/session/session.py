@@ -18,8 +18,10 @@ from kinegest.events import Detection
 from kinegest.gesture import Gesture
 from kinegest.profile import Profile, ProfileLocked, find_profile, is_profile
 from kinegest.profile.manifest import BINDINGS
+from kinegest.recognition.needs import needs_of_model
 from kinegest.session.front_door import ControlState, SourceSettings, View
 from kinegest.session.models import ModelKeeper, Recipe, demo_model, load_model_file
+from kinegest.session.needs import is_in_use, needs_of_bindings
 from kinegest.session.reports import Call, Change, Level, Notice, Renamed, Report, Reports, Sighting
 from kinegest.session.stream import Stream
 from kinegest.session.switchboard import Switchboard
@@ -27,7 +29,7 @@ from kinegest.session.tally import Tally
 from kinegest.session.wekinator import inbox
 from kinegest.skeleton import Frame
 from kinegest.sources.base import Source
-from kinegest.sources.hand_states import want_fingers
+from kinegest.sources.needs import ALL_IN_VIEW, NOTHING, Needs, ask_for
 
 if TYPE_CHECKING:
     from kinegest.recognition.model import Model
@@ -57,6 +59,9 @@ class Session:
         self.profile: Profile | None = None
         self.using_starter = False
         self.closed = False
+        self.watched = True
+        """Whether the owner shows what is seen. If not, a camera rests while nothing can fire."""
+        self.needs = self._model_needs = Needs()
         self.reports = Reports(self._report)
         self.tally = Tally(self.reports)
         self.switchboard = Switchboard(self.reports, self._spawn, self._ask_for_profile)
@@ -167,7 +172,7 @@ class Session:
             armed or source.live, is_demo=getattr(source, "is_demo", False)
         )
         self.reports.tell(Change.SOURCE)
-        self._ask_for_fingers()
+        self._ask_for_needs()
         if self._threads:
             self.stream.start()
 
@@ -207,7 +212,7 @@ class Session:
             self._follow_files()
             if self.control.state is ArmState.STANDING_BY:
                 self.switchboard.dispatcher.take_over_if_free()
-        self._ask_for_fingers()
+        self._ask_for_needs()
         self.reports.deliver(wait_s)
         while not self._threads and self.reports:
             self.reports.deliver()
@@ -291,6 +296,7 @@ class Session:
         self.models.want(origin, recipe, keep=keep and was_starter == self.using_starter)
 
     def _use_model(self, model: Model | None) -> None:
+        self._model_needs = Needs() if model is None else needs_of_model(model)
         self.stream.use_model(model)
         self._new_names = {}
         if model is not None and model.caution != self._caution:
@@ -305,11 +311,18 @@ class Session:
         except KinegestError as error:
             self.reports.post(FileError(f"{self._source_name}: {error}".removeprefix(": ")))
 
-    def _ask_for_fingers(self) -> None:
-        """A model that is on its way may need them from its first frame."""
-        of_model = self.models.training or bool(self.model and self.model.needs_fingers)
-        of_others = self.switchboard.bindings.needs_fingers or self.stream.listeners_need_fingers
-        want_fingers(self.source, of_model or of_others)
+    def _ask_for_needs(self) -> None:
+        gestures, bindings = self.model.gestures if self.model else (), self.switchboard.bindings
+        needs = self._model_needs | needs_of_bindings(bindings, gestures)
+        if self.stream.listeners_need_fingers:
+            needs |= ALL_IN_VIEW
+        elif self.models.training:
+            # A model that is on its way may need fingers from its first frame.
+            needs |= Needs(fingers=True)
+        elif not (self.watched or is_in_use(bindings, gestures, self.control.state)):
+            needs = NOTHING
+        self.needs = needs
+        ask_for(self.source, needs)
 
     def _is_ready(self) -> bool:
         return not self._asked_for and (not self.models.training or self.model is not None)

@@ -18,11 +18,12 @@ class SourceState(StrEnum):
     NO_RUNTIME = "no runtime"
     NO_SENSOR = "no sensor"
     LOST = "lost"
+    NO_PICTURE = "no picture"
     PAUSED = "paused"
     ENDED = "ended"
 
 
-FAULTS = (SourceState.NO_RUNTIME, SourceState.NO_SENSOR, SourceState.LOST)
+FAULTS = (SourceState.NO_RUNTIME, SourceState.NO_SENSOR, SourceState.LOST, SourceState.NO_PICTURE)
 
 
 @dataclass(frozen=True)

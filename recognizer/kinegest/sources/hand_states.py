@@ -37,9 +37,3 @@ def watch_hands(source: Source, bodies: Iterable[Body | None]) -> None:
     """
     if watch := getattr(source, "watch_hands", None):
         watch([body.id for body in bodies if body is not None])
-
-
-def want_fingers(source: Source | None, wanted: bool) -> None:
-    """Say whether anything needs fingers. A source to which they cost time has such a method."""
-    if want := getattr(source, "want_fingers", None):
-        want(wanted)

@@ -19,22 +19,27 @@ class Needs:
     fingers : bool
         Fingers across a room too. At a desk they are always tracked.
     joints : frozenset of Joint
-        Those beyond the hands without which some gesture cannot fire.
+        Those without which some gesture or value cannot work. What either hand can do adds none.
+    teaching : bool
+        Something is being taught or recorded, and it may be made with any part of the body.
     """
 
     person: bool = True
     fingers: bool = False
     joints: frozenset[Joint] = frozenset()
+    teaching: bool = False
 
     def __or__(self, other: Needs) -> Needs:
         return Needs(
-            self.person or other.person, self.fingers or other.fingers, self.joints | other.joints
+            self.person or other.person,
+            self.fingers or other.fingers,
+            self.joints | other.joints,
+            self.teaching or other.teaching,
         )
 
 
 NOTHING = Needs(person=False)
-ALL_IN_VIEW = Needs(fingers=True, joints=frozenset({Joint.HEAD}))
-"""For a lesson or a recording, which may be of anything. The head brings the shoulders with it."""
+ALL_IN_VIEW = Needs(fingers=True, teaching=True)
 
 
 def ask_for(source: Source | None, needs: Needs) -> None:

@@ -67,6 +67,8 @@ class SourceKind(NamedTuple):
         return self.detail == ":FILE"
 
 
+BY_NAME = "name="
+"""Marks a camera's name after `webcam:`, where other text is a video file."""
 _REPLAY_OPTIONS = ("speed", "loop", "mirror", "upside_down", "axes")
 _OSC_PORT = Question(
     "osc_port",
@@ -98,7 +100,7 @@ SOURCES = {
         variants=_KINECTS,
         available="kinect:runtime_installed",
     ),
-    "webcam": SourceKind("webcam:open_webcam", "Webcam", "[:CAMERA]", ("speed",)),
+    "webcam": SourceKind("webcam.source:open_webcam", "Webcam", "[:CAMERA]", ("speed",)),
     "osc": SourceKind(
         "osc:OscSource.parse", "OSC", ":PORT", caption="Skeletons over OSC", question=_OSC_PORT
     ),
@@ -132,6 +134,9 @@ def source_title(spec: str) -> str:
         return spec or "No source"
     if variant := variant_of(spec):
         return variant.title
+    if name == "webcam" and not detail.isdecimal():
+        camera = detail.removeprefix(BY_NAME)
+        return camera if camera != detail else Path(detail).name or kind.title
     return Path(detail).name if kind.needs_file else f"{kind.title} {detail}".strip()
 
 
@@ -156,8 +161,8 @@ def open_source(
     ----------
     spec : str
         `kinect`, `kinect:v1`, `kinect:v1:seated`, `kinect:v2`, `kinect:azure`,
-        `kinect:azure:SETTINGS`, `webcam`, `webcam:NUMBER`, `webcam:VIDEO`, `osc:PORT`,
-        `osc:HOST:PORT`, `replay:FILE` or `demo`.
+        `kinect:azure:SETTINGS`, `webcam`, `webcam:NUMBER`, `webcam:name=CAMERA`,
+        `webcam:VIDEO`, `osc:PORT`, `osc:HOST:PORT`, `replay:FILE` or `demo`.
     speed, loop
         How a recording is played. A video takes `speed` too; live sources ignore both.
     mirror, upside_down

@@ -66,7 +66,7 @@ class Recording:
         for row, body in enumerate(bodies):
             if body.inferred:
                 inferred[row, list(body.inferred)] = True
-        rows = Take.of_bodies((0.0, body) for body in bodies)
+        rows = Take.of_all_points((0.0, body) for body in bodies)
         return cls(
             times=np.array([frame.time for frame in kept], dtype=np.float64),
             starts=np.cumsum([0, *(len(frame.bodies) for frame in kept)]),
@@ -134,10 +134,11 @@ class Recording:
         n_bodies = np.diff(self.starts)
         if (n_bodies > 1).any() or (self.ids != self.ids[:1]).any():
             tracker = PersonTracker()
-            take = Take.of_bodies((f.time, tracker.follow(f)) for f in self.frames())
-            return Take(take.points, self.times, take.fingers, self.rig)
+            take = Take.of_all_points((f.time, tracker.follow(f)) for f in self.frames())
+            return Take(take.points, self.times, take.fingers, self.rig).hands_or_head()
         fingers = None if self.fingers is None else _spread(self.fingers, n_bodies == 1)
-        return Take(_spread(self.points, n_bodies == 1), self.times, fingers, self.rig)
+        points = _spread(self.points, n_bodies == 1)
+        return Take(points, self.times, fingers, self.rig).hands_or_head()
 
     def _bodies(self, rows: slice) -> list[Body]:
         return list(

@@ -1,20 +1,23 @@
-"""A source is asked for fingers only while something needs them."""
+"""A source is asked to track only what something needs."""
 
 from contextlib import closing
 
 import pytest
 import tomlkit
 
+from kinegest.gesture import Gesture, GestureSettings
 from kinegest.profile import Profile
+from kinegest.session.needs import needs_of_bindings
 from kinegest.session.session import Session
+from kinegest.skeleton import Joint
 from kinegest.synthetic.hand import hand_take
 from kinegest.teaching.feeds import RehearsalFeed
 from session.rig import Sensor, make_profile
 
 
 class Camera(Sensor):
-    def want_fingers(self, wanted):
-        self.fingers = wanted
+    def track(self, needs):
+        self.needs, self.fingers = needs, needs.fingers
 
 
 @pytest.fixture
@@ -60,3 +63,31 @@ def test_a_lesson_while_it_lasts(session):
         session.poll()
         seen.append(session.source.fingers)
     assert seen == [True, False]
+
+
+def bind(session, **tables):
+    session.profile.bindings_path.write_text(tomlkit.dumps(tables), encoding="utf-8")
+    session.poll()
+
+
+@pytest.mark.parametrize(("bound", "wanted"), [("wave", False), ("yes", True), ("*", True)])
+def test_a_ready_sign_needs_fingers_once_it_is_bound(session, bound, wanted):
+    sign = Gesture("yes", (), GestureSettings(ready="thumbs_up", pose=True))
+    bind(session, binding=[{"gesture": bound, "keys": "a"}])
+    assert needs_of_bindings(session.control.bindings, [sign]).fingers == wanted
+
+
+def test_a_value_needs_its_joints(session):
+    before = session.source.needs.joints
+    bind(session, follow=[{"value": "knee_left.y", "scroll": "up"}])
+    assert Joint.KNEE_LEFT in session.source.needs.joints - before
+
+
+def test_the_tracker_rests_while_nothing_is_shown_and_nothing_can_fire(session):
+    bind(session, binding=[{"gesture": "wave", "keys": "a"}])
+    followed = []
+    for session.watched, armed in [(True, False), (False, False), (False, True)]:
+        session.set_armed(armed)
+        session.poll()
+        followed.append(session.source.needs.person)
+    assert followed == [True, False, True]

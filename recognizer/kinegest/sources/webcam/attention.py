@@ -1,0 +1,94 @@
+"""When the networks may rest, and whether the camera sees anything, judged from a thumbnail."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kinegest.sources.base import SourceState, SourceStatus
+
+Thumbnail = NDArray[np.int16]
+"""A picture's brightness from 0 to 255, in cells so large that the camera's noise averages out."""
+
+GLANCE_EVERY_S = 0.2
+"""How often a picture is decoded while nobody is in view."""
+SEARCH_EVERY_S = 0.39
+"""How often the networks then run while something moves. It is the time that waking may take."""
+STILL_SEARCH_EVERY_S = 3.0
+"""The same while nothing moves."""
+AWAKE_AFTER_PERSON_S = 2.0
+"""How long every picture is searched after someone was seen."""
+AWAKE_AFTER_CHANGE_S = 1.0
+"""The same after a movement, which may be a hand that comes in too fast to be found at once."""
+REST_AFTER_FALSE_ALARM_S = 20.0
+"""After a movement that was nobody, such as a curtain, others do not wake it for this long."""
+
+CHANGED_LEVELS = 6
+CHANGED_CELLS = 3
+"""A picture has changed if this many cells have, each by that many levels."""
+COVERED_SPREAD = 3.0
+"""A picture whose cells differ by less than this shows nothing."""
+DARK_LEVEL = 35
+"""A picture with hardly a brighter cell than this is too dark."""
+BLIND_AFTER_S = 2.0
+"""How long that must last before the user is told. Cameras start with dark pictures."""
+
+COVERED = SourceStatus(
+    SourceState.NO_PICTURE,
+    "The camera seems to be covered. Open its shutter, or switch on a light.",
+    "camera-covered",
+)
+TOO_DARK = SourceStatus(
+    SourceState.NO_PICTURE,
+    "It is too dark for the camera. Switch on a light in front of you.",
+    "camera-dark",
+)
+
+
+class Attention:
+    """Decides for each picture whether it is decoded, and whether it is searched."""
+
+    def __init__(self) -> None:
+        self._searched: Thumbnail | None = None
+        self._glanced_at = self._searched_at = self._awake_until = -math.inf
+        self._resting_until = -math.inf
+        self._blind_since: float | None = None
+        self.has_changed = True
+        self.fault: SourceStatus | None = None
+
+    def wants_picture(self, time: float) -> bool:
+        return time <= self._awake_until or time - self._glanced_at >= GLANCE_EVERY_S
+
+    def glance(self, time: float, thumbnail: Thumbnail) -> None:
+        """Set `has_changed`, since the last search, and `fault`."""
+        self._glanced_at = time
+        earlier = self._searched
+        self.has_changed = (
+            earlier is None
+            or earlier.shape != thumbnail.shape
+            or np.count_nonzero(np.abs(thumbnail - earlier) > CHANGED_LEVELS) >= CHANGED_CELLS
+        )
+        fault = None if time <= self._awake_until else _blindness(thumbnail)
+        if fault is None or self._blind_since is None:
+            self._blind_since = time if fault else None
+        is_lasting = self._blind_since is not None and time - self._blind_since >= BLIND_AFTER_S
+        self.fault = fault if is_lasting else None
+
+    def wants_search(self, time: float) -> bool:
+        if self.has_changed and time >= self._resting_until:
+            self._awake_until = max(self._awake_until, time + AWAKE_AFTER_CHANGE_S)
+            self._resting_until = time + REST_AFTER_FALSE_ALARM_S
+        every_s = SEARCH_EVERY_S if self.has_changed else STILL_SEARCH_EVERY_S
+        return time <= self._awake_until or time - self._searched_at >= every_s
+
+    def note_search(self, time: float, thumbnail: Thumbnail, found_someone: bool) -> None:
+        self._searched, self._searched_at = thumbnail, time
+        if found_someone:
+            self._awake_until = self._resting_until = time + AWAKE_AFTER_PERSON_S
+            self.fault = None
+
+
+def _blindness(thumbnail: Thumbnail) -> SourceStatus | None:
+    if thumbnail.std() < COVERED_SPREAD:
+        return COVERED
+    return TOO_DARK if np.percentile(thumbnail, 98) < DARK_LEVEL else None

@@ -1,0 +1,159 @@
+"""Whether a person is near or far, and so which networks run on each picture.
+
+Near, the pose network guesses the arms that it cannot see, so the hands are followed by themselves
+and a cheap face detector tells that the person is still there. Far, the pose is followed.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+from kinegest.skeleton import BUST
+from kinegest.sources.needs import Needs
+from kinegest.sources.webcam.hands import HandTracker
+from kinegest.sources.webcam.landmarks import (
+    HAND_M,
+    MIN_VISIBILITY,
+    NO_HANDS,
+    SHOULDERS,
+    VIEW_AT_ONE_M,
+    Detectors,
+    Face,
+    Hands,
+    Pose,
+)
+
+FAR_BELOW_FACE_M = 0.65
+"""A person is far once the picture shows this much below their face: about down to the hips."""
+FAR_M = 2.0
+"""Further away than this they are far anyhow, since a search would not find their hands."""
+NEAR_AGAIN = 0.85
+"""The share of those lengths under which they are near again, so that the edge does not flicker."""
+SWITCH_AFTER_S = 0.4
+"""How long the other distance must hold. Shorter switches when someone only leans or ducks."""
+SWITCH_GAP_S = 0.6
+"""How long only the head is reported after a switch, so that no movement spans it."""
+FACE_EVERY_S = 0.3
+FACE_KEPT_S = 1.5
+"""A face that is not found stays this long, since a hand may hide it."""
+SURE_SHOULDERS = 0.8
+"""The visibility that a pose with no face needs, since one is often imagined round a hand."""
+CLOSE_HAND_M = 1.0
+"""A hand within this distance of the camera belongs to someone who is near."""
+
+
+class Seen(NamedTuple):
+    """One person in one picture.
+
+    Attributes
+    ----------
+    pose : Pose or None
+        Always there for a far person. For a near one, only while the head or shoulders count.
+    hands : (Hand or None, Hand or None), or None
+        None while fingers are not tracked.
+    """
+
+    is_near: bool
+    face: Face | None
+    pose: Pose | None = None
+    hands: Hands | None = NO_HANDS
+
+
+class PersonFinder:
+    """Follows one person from picture to picture, near or far."""
+
+    def __init__(self, detectors: Detectors) -> None:
+        self._detectors = detectors
+        self._hands = HandTracker(detectors)
+        self._is_near = True
+        self._face: Face | None = None
+        self._face_seen_at = self._face_sought_at = self._seen_at = self._switched_at = -math.inf
+        self._other_distance_since: float | None = None
+
+    def find(self, picture: Any, needs: Needs, has_changed: bool = True) -> Seen | None:
+        """`has_changed` tells whether anything has moved in the picture."""
+        if self._is_near:
+            seen = self._near(picture, needs, has_changed)
+        else:
+            seen = self._far(picture, needs, self._detectors.pose(picture))
+        if seen is None:
+            return None
+        self._seen_at = picture.time
+        if picture.time - self._switched_at < SWITCH_GAP_S:
+            return Seen(True, seen.face)
+        return seen
+
+    def _near(self, picture: Any, needs: Needs, has_changed: bool) -> Seen | None:
+        time = picture.time
+        is_due = time - self._face_sought_at >= FACE_EVERY_S
+        face = self._seek_face(picture) if is_due else None
+        hands = self._hands.at_a_desk(picture, self._face, has_changed)
+        has_close_hand = any(
+            hand and HAND_M / hand.length() < CLOSE_HAND_M * VIEW_AT_ONE_M for hand in hands
+        )
+        may_be_far = not has_close_hand and (face is None or _farness(face, picture) > NEAR_AGAIN)
+        pose = None
+        wants_bust = not needs.joints.isdisjoint(BUST) or (needs.teaching and not any(hands))
+        if (is_due and may_be_far) or (wants_bust and self._face):
+            pose = self._detectors.pose(picture)
+        least_visibility = SURE_SHOULDERS if self._face is None else MIN_VISIBILITY
+        if pose is not None and pose.visibility[SHOULDERS].min() < least_visibility:
+            pose = None
+        if pose is not None and not has_close_hand:
+            self._keep_face(face or pose.face(), time)
+        if is_due:
+            is_far = may_be_far and pose is not None and _farness(pose.face(), picture) > 1
+            if self._switches(is_far, time):
+                return self._far(picture, needs, pose)
+        if time - self._face_seen_at > FACE_KEPT_S:
+            self._face = None
+        if self._face is None and not any(hands):
+            return None
+        return Seen(True, self._face, pose if wants_bust else None, hands)
+
+    def _far(self, picture: Any, needs: Needs, pose: Pose | None) -> Seen | None:
+        time = picture.time
+        if pose is None:
+            # Whoever comes next may be near, and only `_near` looks for both.
+            if time - self._seen_at > SWITCH_AFTER_S:
+                self._is_near, self._face = True, None
+            return None
+        face = pose.face()
+        self._keep_face(face, time)
+        if self._switches(_farness(face, picture) < NEAR_AGAIN, time):
+            return Seen(True, face)
+        if not needs.fingers:
+            self._hands.forget()
+            return Seen(False, face, pose, None)
+        return Seen(False, face, pose, self._hands.across_a_room(picture, pose))
+
+    def _seek_face(self, picture: Any) -> Face | None:
+        """The nearest."""
+        self._face_sought_at = picture.time
+        faces = self._detectors.faces(picture)
+        face = min(faces, key=lambda each: each.metres_per_share, default=None)
+        if face is not None:
+            self._keep_face(face, picture.time)
+        return face
+
+    def _keep_face(self, face: Face, time: float) -> None:
+        self._face, self._face_seen_at = face, time
+
+    def _switches(self, is_at_other_distance: bool, time: float) -> bool:
+        """Go from near to far or back, if it is time to. A newcomer need not wait."""
+        if not is_at_other_distance:
+            self._other_distance_since = None
+            return False
+        if self._other_distance_since is None:
+            self._other_distance_since = time
+        if time - self._seen_at <= SWITCH_AFTER_S:
+            if time - self._other_distance_since < SWITCH_AFTER_S:
+                return False
+            self._switched_at = time
+        self._is_near, self._other_distance_since = not self._is_near, None
+        return True
+
+
+def _farness(face: Face, picture: Any) -> float:
+    """Above 1 for a person who is far."""
+    below_m = (picture.height / 2 - face.place.imag) * face.metres_per_share
+    return max(below_m / FAR_BELOW_FACE_M, face.metres_per_share / VIEW_AT_ONE_M / FAR_M)
