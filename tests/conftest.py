@@ -15,6 +15,9 @@ from manual import ROOT
 
 # The workers fill the cores already, and idle threads of the maths libraries spin.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# No test may reach the Wayland desktop of whoever runs it.
+for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+    os.environ.pop(name, None)
 
 settings.register_profile(
     "seeded",

@@ -27,6 +27,8 @@ COMMANDS = {
     "spot": "Find the gestures in a recording, as they would fire live.",
     "record": "Make takes or a long recording from a source.",
     "run": "Fire the bindings with no window.",
+    "disarm": "Disarm a running Kinegest.",
+    "arm": "Arm it again.",
     "evaluate": "Compare classifiers on takes, or score a recording.",
     "label": "Label many takes from a few answers.",
     "convert": "Convert between Kinegest, LNHG, GRT and NTU files.",

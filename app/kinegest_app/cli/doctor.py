@@ -39,7 +39,7 @@ def command(
     The Kinect is checked unless --source names another. Stay in view: it is watched for 20 s.
     The exit status is 1 if there is a problem; a warning alone leaves it 0.
     """
-    from kinegest_app.doctor.desktop import check_display, check_key_sending
+    from kinegest_app.doctor.desktop import check_disarm_key, check_display, check_key_sending
     from kinegest_app.doctor.findings import Verdict
     from kinegest_app.doctor.report import SKELETON_S, report_path, write_report
     from kinegest_app.doctor.sensor import Observation, check_source
@@ -48,6 +48,7 @@ def command(
     path = report and report_path(report)
     seen = Observation(SKELETON_S) if path else Observation()
     findings = [*check_source(spec, orientation, seen), *check_display(), check_key_sending()]
+    findings += check_disarm_key()
     if as_json:
         for finding in findings:
             print_json(asdict(finding))

@@ -4,6 +4,8 @@ import subprocess
 import sys
 import tempfile
 
+from kinegest.control.actions.base import ActionError
+from kinegest.control.actions.desktop import require_global_keys
 from kinegest.control.actions.keyboard import key_sending_problem
 from kinegest_app.doctor.findings import Finding, Verdict
 from kinegest_app.gui.display import ADVICE, display_problem
@@ -43,10 +45,19 @@ def check_display() -> list[Finding]:
 
 
 def check_key_sending() -> Finding:
-    """Whether bindings can press keys. None is pressed."""
+    """Whether bindings can press keys. None is pressed, but Wayland may ask for consent."""
     if problem := key_sending_problem():
         return Finding("key sending", Verdict.PROBLEM, problem)
     return Finding("key sending", Verdict.OK, "Bindings can press keys.")
+
+
+def check_disarm_key() -> list[Finding]:
+    """A warning if the desktop has no key that disarms from any application, and else nothing."""
+    try:
+        require_global_keys()
+    except ActionError as error:
+        return [Finding("disarm key", Verdict.WARNING, str(error))]
+    return []
 
 
 def _probe() -> list[str]:

@@ -4,6 +4,7 @@ import os
 import sys
 from functools import cache
 
+from kinegest.control.actions.desktop.base import is_wayland
 from kinegest.control.actions.desktop.front_window import APP_NAME
 from kinegest.errors import KinegestError
 
@@ -29,6 +30,13 @@ def opengl_works() -> bool:
     return context.create() and not context.isOpenGLES() and context.format().version() >= (2, 1)
 
 
+def _platform_arguments() -> list[str]:
+    """Only through Xwayland can the badge and the hand mouse's palette be placed and raised."""
+    if is_wayland() and os.environ.get("DISPLAY") and not os.environ.get("QT_QPA_PLATFORM"):
+        return ["-platform", "xcb;wayland"]
+    return []
+
+
 def start_qt() -> None:
     """Make the application object, unless there is one."""
     try:
@@ -46,7 +54,7 @@ def start_qt() -> None:
             os._exit(1)
 
     qInstallMessageHandler(end_in_one_line)
-    QApplication(["kinegest"]).setApplicationName(APP_NAME)
+    QApplication(["kinegest", *_platform_arguments()]).setApplicationName(APP_NAME)
     qInstallMessageHandler(None)
     from kinegest_app.gui.garbage import collect_on_gui_thread
 

@@ -173,7 +173,7 @@ class Runner:
                 count,
             )
         if not board.disarm_key_works:
-            log.info("The disarm key cannot work on this desktop. Stop with Ctrl+C.")
+            log.info("This desktop has no disarm key. Use Ctrl+C, or run 'kinegest disarm'.")
 
     def _log_status(self, _: Step | None) -> None:
         status = self._source.status

@@ -110,8 +110,7 @@ class Session:
         tracker.people = settings.people
 
     def use_keys(self, disarm: Chord, arm: Chord) -> None:
-        self.switchboard.disarm_key.chord, self.switchboard.arm_key.chord = disarm, arm
-        self.reports.tell(Change.BINDINGS)
+        self.switchboard.use_keys(disarm, arm)
 
     def open_profile(self, folder: Path) -> None:
         """Raises KinegestError, with the present profile still in use."""
@@ -209,6 +208,7 @@ class Session:
             return
         if not self._threads or time.monotonic() >= self._files_due:
             self._files_due = time.monotonic() + FILES_EVERY_S
+            self.switchboard.obey_commands()
             self._follow_files()
             if self.control.state is ArmState.STANDING_BY:
                 self.switchboard.dispatcher.take_over_if_free()

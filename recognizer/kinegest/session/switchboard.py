@@ -8,14 +8,16 @@ from functools import partial
 
 from kinegest.control.actions.base import ActionError
 from kinegest.control.actions.chords import Chord, parse_keys
+from kinegest.control.actions.desktop import wait_for_permission
 from kinegest.control.actions.leftovers import release_leftovers
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.binding import Binding, Bindings
-from kinegest.control.bindings.disarm_key import DEFAULT_CHORD, DisarmKey
+from kinegest.control.bindings.disarm_key import DEFAULT_CHORD, DisarmKey, SafetyKeys
 from kinegest.control.bindings.dispatcher import Dispatcher
 from kinegest.control.bindings.file import BindingsFile
 from kinegest.control.bindings.firing import prepare_actions
 from kinegest.control.bindings.outcome import Outcome
+from kinegest.control.bindings.switch_command import SwitchCommands
 from kinegest.control.following.follow import Follow
 from kinegest.errors import FileError, KinegestError
 from kinegest.session.claim import Claim
@@ -63,6 +65,8 @@ class Switchboard:
         self.disarm_key = DisarmKey(parse_keys(DEFAULT_CHORD)[0], self._disarm_by_key)
         self.arm_key = DisarmKey(parse_keys(DEFAULT_ARM_CHORD)[0], self._arm_by_key)
         self.disarm_key_works = True
+        self._keys = SafetyKeys(self.disarm_key, self.arm_key)
+        self._commands = SwitchCommands()
         self._reports = reports
         self._spawn = spawn
         self._required = False
@@ -141,9 +145,23 @@ class Switchboard:
         time.sleep(CATCH_UP_S)
         self.pause("suspended", False)
 
+    def use_keys(self, disarm: Chord, arm: Chord) -> None:
+        has_changed = (disarm, arm) != (self.disarm_key.chord, self.arm_key.chord)
+        self.disarm_key.chord, self.arm_key.chord = disarm, arm
+        if has_changed and self.bindings.entries:
+            self._spawn(partial(self._prepare, self.bindings))
+        self._reports.tell(Change.BINDINGS)
+
+    def obey_commands(self) -> None:
+        """Act on `kinegest disarm` and `kinegest arm` as on their keys."""
+        match self._commands.take():
+            case False:
+                self._disarm_by_key()
+            case True if not self.dispatcher.armed:
+                self.set_armed(True)
+
     def stop_listening(self) -> None:
-        self.arm_key.close()
-        self.disarm_key.close()
+        self._keys.close()
 
     def _disarm_by_key(self) -> None:
         self.dispatcher.set_armed(False, by_key=True)
@@ -167,14 +185,15 @@ class Switchboard:
         return self.file.load()
 
     def _prepare(self, bindings: Bindings) -> None:
-        """In the background, since loading a driver takes a moment."""
+        """In the background, since a driver takes a moment to load, and Wayland asks the user."""
         problems, key_works = [], True
         try:
             release_leftovers()
             problems = prepare_actions(bindings)
+            while wait_for_permission():
+                problems = prepare_actions(bindings)
             if bindings.entries:
-                self.disarm_key.listen()
-                self.arm_key.listen()
+                self._keys.listen()
         except ActionError:
             key_works = False
         except Exception as error:

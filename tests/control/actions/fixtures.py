@@ -32,9 +32,7 @@ def virtual_display(request):
     from Xlib.display import Display
 
     # An X server resets, and refuses connections meanwhile, when its last client leaves.
-    with closing(Display()), pytest.MonkeyPatch.context() as patch:
-        patch.delenv("WAYLAND_DISPLAY", raising=False)
-        patch.delenv("XDG_SESSION_TYPE", raising=False)
+    with closing(Display()):
         yield
         keyboard.close()
         mouse.shared_mouse.cache_clear()

@@ -111,14 +111,6 @@ def test_the_check_of_key_sending_passes_and_presses_nothing(other_application):
 
 
 @on_linux
-def test_wayland_is_named_with_the_way_round(monkeypatch):
-    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
-    assert "X11 session" in key_sending_problem()
-    with pytest.raises(ActionError, match="ydotool"):
-        perform(Keys("right"))
-
-
-@on_linux
 def test_a_missing_display_is_named(monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
         monkeypatch.delenv(name, raising=False)

@@ -26,5 +26,5 @@ def test_two_chords_are_each_heard_though_no_application_takes_the_keys(virtual_
 
 def test_on_macos_it_is_refused_with_the_way_round(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
-    with pytest.raises(ActionError, match=r"macOS.*switch"):
+    with pytest.raises(ActionError, match=r"kinegest disarm.*switch"):
         DisarmKey(("f9",), print).listen()

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QHBoxLayout
 
 from kinegest.control.actions.chords import Chord, parse_keys, show_chord, write_chord
+from kinegest.control.actions.desktop import NO_DISARM_KEY
 from kinegest.control.bindings.binding import MAX_AWAKE_S, MIN_AWAKE_S, Wake
 from kinegest.session.switchboard import chords_clash
 from kinegest.settings import SettingError
@@ -73,10 +74,11 @@ class SafetyCard(Card):
         disarm = show_chord(board.disarm_chord)
         arm = show_chord(board.arm_chord) if board.arm_key_works else "Choose…"
         for key, title, chord in ((self.key, "Disarm", disarm), (self.arm_key, "Arm", arm)):
-            text = chord if board.disarm_key_works else "Not possible here"
+            text = chord if board.disarm_key_works else f"kinegest {title.lower()}"
             key.setText(menu_text(text))
             key.setAccessibleName(f"{title} key: {text}")
             key.setEnabled(board.disarm_key_works)
+            key.setToolTip("" if board.disarm_key_works else NO_DISARM_KEY)
 
     def _preference(self, title: str, key: str) -> QCheckBox:
         preferences = self._workspace.preferences

@@ -4,7 +4,7 @@ import math
 import time
 
 from PySide6.QtCore import QObject, QRect, QTimer
-from PySide6.QtGui import QCursor, QGuiApplication
+from PySide6.QtGui import QGuiApplication
 
 from kinegest.control.following.clicker import clicker
 from kinegest.control.following.mouse_pointer import MousePointer
@@ -12,7 +12,7 @@ from kinegest.session.front_door import Watched
 from kinegest.values.aim import Aim
 from kinegest_app.gui.hand_mouse.keys import Keys
 from kinegest_app.gui.hand_mouse.palette import Palette
-from kinegest_app.gui.hand_mouse.panel import desktop_pixel
+from kinegest_app.gui.hand_mouse.panel import desktop_pixel, pointer_point
 from kinegest_app.gui.hand_mouse.ring import Ring
 
 REFRESH_MS = 33
@@ -51,7 +51,7 @@ class HandMouse(QObject):
         else:
             self.keys.hide()
         clicker.targets = self.palette.targets() + self.keys.targets()
-        is_heard = clicker.hears(desktop_pixel(QCursor.pos(), self.palette.screen()))
+        is_heard = clicker.hears(desktop_pixel(pointer_point(), self.palette.screen()))
         self.ring.fill(aim.dwell if is_heard else 0.0)
         for panel in (self.palette, self.keys):
             # Raised over the ring, it would make that flicker.

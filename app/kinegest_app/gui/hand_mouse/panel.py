@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QScreen
+from PySide6.QtGui import QCursor, QGuiApplication, QScreen
 from PySide6.QtWidgets import QGridLayout, QPushButton
 
-from kinegest.control.following.clicker import Area, Pixel
+from kinegest.control.actions.desktop.base import is_wayland
+from kinegest.control.following.clicker import Area, Pixel, clicker
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.floating import Floating
 
@@ -21,6 +22,19 @@ def desktop_pixel(point: QPoint, screen: QScreen) -> Pixel:
     corner = screen.geometry().topLeft()
     pixel = corner + (point - corner) * scale
     return pixel.x(), pixel.y()
+
+
+def pointer_point() -> QPoint:
+    """On Wayland, Qt loses sight of the pointer over other programs' windows."""
+    if not is_wayland():
+        return QCursor.pos()
+    pixel = QPoint(*clicker.pixel)
+    for screen in QGuiApplication.screens():
+        corner = screen.geometry().topLeft()
+        point = corner + (pixel - corner) / screen.devicePixelRatio()
+        if screen.geometry().contains(point):
+            return point
+    return pixel
 
 
 class Panel(Floating):

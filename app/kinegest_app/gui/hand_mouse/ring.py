@@ -1,8 +1,9 @@
 """The ring that fills round the desktop's pointer until it clicks."""
 
 from PySide6.QtCore import QPoint, QRect, QRectF
-from PySide6.QtGui import QColor, QCursor, QPainter, QPaintEvent, QRegion
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion
 
+from kinegest_app.gui.hand_mouse.panel import pointer_point
 from kinegest_app.gui.theme import colours
 from kinegest_app.gui.widgets.floating import Floating
 from kinegest_app.gui.widgets.reading_view import draw_ring
@@ -26,7 +27,7 @@ class Ring(Floating):
     def fill(self, share: float) -> None:
         self.share = share
         if SHOWN_FROM <= share < 1:
-            self.move(QCursor.pos() - QPoint(SIZE_PX // 2, SIZE_PX // 2))
+            self.move(pointer_point() - QPoint(SIZE_PX // 2, SIZE_PX // 2))
             self.show_on_top()
             self.update()
         else:

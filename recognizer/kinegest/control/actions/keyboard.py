@@ -15,6 +15,7 @@ from kinegest.control.actions.desktop import (
     open_key_sender,
     require_input,
     require_permission,
+    wait_for_permission,
 )
 from kinegest.control.actions.desktop.base import KeySender
 from kinegest.control.actions.desktop.front_window import is_kinegest_in_front
@@ -73,10 +74,11 @@ class Keyboard:
         with self._lock:
             if self._sender is None:
                 self._sender = open_key_sender()
-                # The first answer needs a connection, for which no key should wait.
+                # Its first call connects to the display, which would delay the first key.
                 is_kinegest_in_front()
-            require_permission()
-            return self._sender
+            sender = self._sender
+        require_permission()
+        return sender
 
     def close(self) -> None:
         """Release every key and let go of the desktop."""
@@ -165,7 +167,8 @@ class Keyboard:
             for code in [code for code in reversed(self._down) if code not in wanted]:
                 self._down.remove(code)
                 try:
-                    self.open().send(code, False)
+                    assert self._sender is not None
+                    self._sender.send(code, False)
                 except Exception as error:
                     log.warning("A key could not be released: %r", error)
             self._note_held()
@@ -189,11 +192,11 @@ atexit.register(keyboard.close)
 
 
 def key_sending_problem() -> str | None:
-    """Why keys cannot be sent here and the way round, or None. It presses nothing."""
+    """Why keys cannot be sent here and the cure, or None. It presses nothing."""
     try:
         keyboard.open()
     except ActionError as error:
-        return str(error)
+        return key_sending_problem() if wait_for_permission() else str(error)
     return None
 
 

@@ -163,7 +163,9 @@ class Firing:
 def prepare_actions(bindings: Bindings) -> list[str]:
     """Load what the actions need, which may take a moment, and name each problem once."""
     problems = []
-    for binding in bindings.entries:
+    # On Wayland the consent that the pointer asks for covers keys too, so it asks first.
+    pointers = [follow for follow in bindings.follows if follow.is_pointer]
+    for binding in dict.fromkeys([*pointers, *bindings.entries]):
         if binding.allowed and binding.rules.enabled:
             try:
                 binding.action.prepare()

@@ -50,6 +50,8 @@ class Clicker:
     def reset(self) -> None:
         self.tool, self.clicked_at = Tool.CLICK, -math.inf
         self.targets: Sequence[tuple[Area, Callable[[], object]]] = ()
+        self.pixel: Pixel = (0, 0)
+        """Where the hand last put the pointer."""
         self._rests: frozenset[object] = frozenset()
         self._clicked_on: Pixel | None = None
         self._way_back: Pixel | None = None
@@ -72,6 +74,7 @@ class Clicker:
 
     def follow(self, pixel: Pixel) -> None:
         """A hand must move after a rest, or the stillness that ends a lesson would click."""
+        self.pixel = pixel
         if self._rests:
             self._rested_on = pixel
         elif self._rested_on and math.dist(pixel, self._rested_on) > _SAME_PLACE_PX:

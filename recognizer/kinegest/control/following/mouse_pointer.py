@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from kinegest.control.actions.base import ActionError
+from kinegest.control.actions.desktop import list_screens
 from kinegest.control.actions.desktop.base import Mouse
 from kinegest.control.actions.mouse import shared_mouse
 from kinegest.control.following.clicker import Area, Pixel, Tool, clicker
@@ -30,14 +31,7 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 
 def find_screens() -> list[Area]:
     """The desktop's screens, from left to right."""
-    import mss
-
-    try:
-        with mss.MSS() as desktop:
-            whole, *each = desktop.monitors
-    except (mss.ScreenShotError, OSError) as error:
-        raise ActionError(f"The screens cannot be listed ({error}). Check the display.") from error
-    return sorted(Area(*(found[side] for side in Area._fields)) for found in each or [whole])
+    return sorted(Area(*screen) for screen in list_screens())
 
 
 def pixel_of(aim: Aim, screens: Sequence[Area]) -> Pixel:
@@ -100,8 +94,8 @@ class MousePointer(Output, frozen=True):
         return [screens[number - 1]]
 
     def prepare(self) -> None:
-        shared_mouse()
         self.screens()
+        shared_mouse()
 
     def open(self, player: int) -> Channel:
         self.prepare()

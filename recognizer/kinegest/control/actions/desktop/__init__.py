@@ -1,26 +1,32 @@
 """Each system's keyboard and mouse, behind one interface. A driver loads when it is first used.
 
-pynput serves where it can. It needs a compiler to install on Linux, and on Windows it sends
-neither scan codes for games nor true text, so those drivers are our own.
+pynput serves where it can. It needs a compiler to install on Linux, knows nothing of Wayland, and
+on Windows sends neither scan codes for games nor true text, so those drivers are our own.
 """
 
 import os
 import sys
 
 from kinegest.control.actions.base import ActionError
-from kinegest.control.actions.desktop.base import KeyListener, KeySender, Mouse, OnKey
+from kinegest.control.actions.desktop.base import (
+    KeyListener,
+    KeySender,
+    Mouse,
+    OnKey,
+    Rectangle,
+    is_wayland,
+)
+
+NO_DISARM_KEY = (
+    "This desktop gives Kinegest no disarm key. In its keyboard settings, make a shortcut for the "
+    "command 'kinegest disarm'. The window's switch works too."
+)
 
 
 def require_input() -> None:
-    """Raise `ActionError`, with the way round, if this desktop takes no keys or clicks."""
+    """Raise `ActionError`, with the cure, if this desktop takes no keys or clicks."""
     if sys.platform == "linux":
-        # Xwayland takes the keys without complaint, but native windows never see them.
-        if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland":
-            raise ActionError(
-                "Wayland does not let programs send keys or clicks. Log in to an X11 session, "
-                'or bind a program instead, such as run = ["ydotool", "key", "106:1", "106:0"].'
-            )
-        if not os.environ.get("DISPLAY"):
+        if not (is_wayland() or os.environ.get("DISPLAY")):
             raise ActionError(
                 "Keys and clicks need a display. Start Kinegest in a desktop session, "
                 "or set DISPLAY to its X display."
@@ -30,8 +36,13 @@ def require_input() -> None:
 
 
 def require_permission() -> None:
-    """Without it, macOS takes keys and clicks and drops them without a word."""
-    if sys.platform == "darwin":
+    """Raise `ActionError` until the user has allowed keys and clicks. Wayland asks them now."""
+    if is_wayland():
+        from kinegest.control.actions.desktop.remote_desktop import input_session
+
+        input_session().require()
+    elif sys.platform == "darwin":
+        # Without the permission, macOS takes keys and clicks and drops them without a word.
         from HIServices import AXIsProcessTrusted  # type: ignore[import-not-found]
 
         if not AXIsProcessTrusted():
@@ -42,8 +53,21 @@ def require_permission() -> None:
             )
 
 
+def wait_for_permission() -> bool:
+    """Wait while the desktop asks the user. True if there was a question, now answered."""
+    if not is_wayland():
+        return False
+    from kinegest.control.actions.desktop.remote_desktop import wait_for_answers
+
+    return wait_for_answers()
+
+
 def open_key_sender() -> KeySender:
     require_input()
+    if is_wayland():
+        from kinegest.control.actions.desktop.wayland import WaylandKeySender
+
+        return WaylandKeySender()
     if sys.platform == "linux":
         from kinegest.control.actions.desktop.x11_keys import X11KeySender
 
@@ -59,6 +83,11 @@ def open_key_sender() -> KeySender:
 
 def open_mouse() -> Mouse:
     require_input()
+    require_permission()
+    if is_wayland():
+        from kinegest.control.actions.desktop.wayland import WaylandMouse
+
+        return WaylandMouse()
     if sys.platform == "linux":
         from kinegest.control.actions.desktop.x11 import X11Mouse
 
@@ -67,16 +96,38 @@ def open_mouse() -> Mouse:
         from kinegest.control.actions.desktop.windows_mouse import WindowsMouse
 
         return WindowsMouse()
-    require_permission()
     from kinegest.control.actions.desktop.with_pynput import MacMouse
 
     return MacMouse()
 
 
+def list_screens() -> list[Rectangle]:
+    """The screens that the pointer can be moved over."""
+    require_input()
+    if is_wayland():
+        from kinegest.control.actions.desktop.wayland import shared_screens
+
+        return list(shared_screens())
+    from kinegest.control.actions.desktop.monitors import monitors
+
+    return monitors()
+
+
+def require_global_keys() -> None:
+    """Raise `ActionError` if no key can disarm from another application. It listens for none."""
+    if is_wayland():
+        from kinegest.control.actions.desktop.global_shortcuts import is_offered
+
+        if not is_offered():
+            raise ActionError(NO_DISARM_KEY)
+    elif sys.platform == "darwin":
+        raise ActionError(NO_DISARM_KEY)
+
+
 def open_key_listener(on_key: OnKey) -> KeyListener:
     """Hear the keys of every application, on a thread of its own."""
     require_input()
-    if sys.platform == "linux":
+    if sys.platform == "linux" and not is_wayland():
         from kinegest.control.actions.desktop.x11_keys import X11KeyListener
 
         return X11KeyListener(on_key)
@@ -84,8 +135,6 @@ def open_key_listener(on_key: OnKey) -> KeyListener:
         from kinegest.control.actions.desktop.with_pynput import WindowsKeyListener
 
         return WindowsKeyListener(on_key)
-    # pynput's listener aborts a process that has a window: moses-palmer/pynput, report 511.
-    raise ActionError(
-        "Kinegest cannot hear other applications' keys on macOS. To disarm, use the window's "
-        'switch, or bind a gesture to control = "disarm".'
-    )
+    # Wayland lets no program hear another's keys. On macOS, pynput's listener aborts a process
+    # that has a window: moses-palmer/pynput, report 511.
+    raise ActionError(NO_DISARM_KEY)

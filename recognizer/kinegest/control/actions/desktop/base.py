@@ -1,12 +1,24 @@
 """What every system's drivers offer."""
 
+import os
+import sys
 from collections.abc import Callable
 from typing import Any, Protocol
 
 OnKey = Callable[[set[str], bool], object]
 """Told the names that a key goes by, such as "1" and "!", and whether it went down."""
 
+Rectangle = tuple[int, int, int, int]
+"""Left, top, width and height, in pixels of the whole desktop."""
+
 LISTENER_PATIENCE_S = 5.0
+
+
+def is_wayland() -> bool:
+    """DISPLAY is set there too, but keys sent through Xwayland never reach native windows."""
+    return sys.platform == "linux" and bool(
+        os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+    )
 
 
 class KeySender(Protocol):
@@ -32,7 +44,10 @@ class Mouse(Protocol):
 
     @property
     def position(self) -> tuple[int, int]:
-        """In pixels of the whole desktop. Assign to it to move the pointer."""
+        """In pixels of the whole desktop. Assign to it to move the pointer.
+
+        Wayland never tells where the pointer is, so there this is the place last assigned.
+        """
 
     @position.setter
     def position(self, place: tuple[int, int]) -> None: ...

@@ -4,14 +4,16 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any, TypeVar
 
 from kinegest.control.actions.base import ActionError
+from kinegest.control.actions.desktop.base import is_wayland
 
 APP_NAME = "Kinegest"
 TITLE_ENDING = f" – {APP_NAME}"
-"""Any Kinegest process knows the window by these: X11 gives it the name as its class."""
+"""Other Kinegest processes know the window by its title on Windows, and by its class on X11."""
 own_window_active = threading.Event()
 """Kept up to date by the window, for systems that do not tell what is in front."""
 
@@ -22,7 +24,8 @@ if sys.platform == "win32":
     from ctypes import wintypes
     from pathlib import Path
 
-    _QUERY_LIMITED_INFORMATION, _OWNER = 0x1000, 4
+    _QUERY_LIMITED_INFORMATION = 0x1000
+    _OWNER = 4
     user32, kernel32 = ctypes.WinDLL("user32"), ctypes.WinDLL("kernel32")
     user32.GetForegroundWindow.restype = user32.GetWindow.restype = wintypes.HANDLE
     kernel32.OpenProcess.restype = wintypes.HANDLE
@@ -55,13 +58,15 @@ if sys.platform == "win32":
         return title.value
 
 else:
-    _ANY_TYPE, _LATIN_1_TYPE, _UNDER_THE_POINTER = 0, 31, 1
+    _ANY_TYPE = 0
+    _LATIN_1_TYPE = 31
+    _UNDER_THE_POINTER = 1
     _Answer = TypeVar("_Answer")
     _asking = threading.Lock()
 
     def front_window_names() -> list[str]:
         """The class and the title of the window that has the keyboard."""
-        if sys.platform != "linux" or os.environ.get("WAYLAND_DISPLAY"):
+        if sys.platform != "linux" or is_wayland():
             raise ActionError(
                 "Only Windows and X11 tell which application is in front. Remove the app setting."
             )
@@ -71,6 +76,11 @@ else:
         """Whether a window of any Kinegest process, or a dialog of one, has the keyboard."""
         if sys.platform != "linux":
             return own_window_active.is_set()
+        if is_wayland():
+            # Another Kinegest's window can be seen only if it is shown through Xwayland.
+            with suppress(ActionError):
+                return own_window_active.is_set() or _ask(_focused_class) == APP_NAME
+            return False
         return _ask(_focused_class) == APP_NAME
 
     def _ask(question: Callable[[Any], _Answer]) -> _Answer | None:

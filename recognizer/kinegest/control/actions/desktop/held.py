@@ -1,4 +1,7 @@
-"""A note on disk of what this process holds down, for whoever runs next should it be killed."""
+"""A note on disk of what this process holds down, for whoever runs next should it be killed.
+
+Wayland needs none: its compositor releases what a program held when that program dies.
+"""
 
 import os
 import platform
@@ -12,6 +15,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
+from kinegest.control.actions.desktop.base import is_wayland
 from kinegest.storage.places import user_folder
 
 _DISPLAY = re.compile(r"(?:(?:\w+/)?(?P<host>[^/]*):|/tmp/\.x11-unix/x)(?P<number>\d+)(?:\.\d*)?")
@@ -25,7 +29,7 @@ class Held(msgspec.Struct):
 
 
 class _Note:
-    """Its lock, which the system frees when the process dies, tells that the holder lives."""
+    """It is locked while its process lives, so an unlocked note is one that was left behind."""
 
     def __init__(self) -> None:
         self._changing = threading.Lock()
@@ -46,7 +50,7 @@ class _Note:
     def _save(self) -> None:
         """A full disk must not stop the keys."""
         with suppress(OSError):
-            if self._held.keys or self._held.buttons:
+            if (self._held.keys or self._held.buttons) and not is_wayland():
                 if self._lock is None:
                     _folder().mkdir(0o700, parents=True, exist_ok=True)
                     self._lock = _lock_of(_folder() / f"{os.getpid()}.json")
@@ -63,7 +67,7 @@ note = _Note()
 
 def left_behind() -> Iterator[Held]:
     """What dead processes held on this desktop. Each is forgotten once the caller has freed it."""
-    for path in _folder().glob("*.json"):
+    for path in () if is_wayland() else _folder().glob("*.json"):
         lock = _lock_of(path)
         with suppress(OSError), lock:
             with suppress(msgspec.DecodeError):

@@ -27,6 +27,13 @@ def connect(extension: str = "XTEST") -> Any:
     return display
 
 
+def follow_layout(display: Any) -> None:
+    """Take in changes of the keyboard layout. Every client gets them, and unread they pile up."""
+    while display.pending_events():
+        if (event := display.next_event()).type == X.MappingNotify:
+            display.refresh_keyboard_mapping(event)
+
+
 class X11Mouse:
     def __init__(self) -> None:
         self._display = connect()
@@ -65,6 +72,4 @@ class X11Mouse:
         with self._lock:
             self._display.xtest_fake_input(event, **fields)
             self._display.sync()
-            # Every client is told of changes to the keyboard, and unread news would pile up.
-            while self._display.pending_events():
-                self._display.next_event()
+            follow_layout(self._display)

@@ -1,61 +1,31 @@
 """Sending and hearing keys on X11, where a keycode is a key and a keysym is what it stands for."""
 
-import ctypes
 import threading
 import time
 from contextlib import closing, suppress
-from functools import cache
 from typing import Any
 
-from Xlib import XK, X, error
+from Xlib import X, error
 from Xlib.ext import record
 
-from kinegest.control.actions.base import ActionError
-from kinegest.control.actions.chords import KEY_NAMES, MODIFIERS
 from kinegest.control.actions.desktop.base import LISTENER_PATIENCE_S, OnKey
-from kinegest.control.actions.desktop.x11 import connect
+from kinegest.control.actions.desktop.keysyms import key_of, keysym_of, load_xkb
+from kinegest.control.actions.desktop.x11 import connect, follow_layout
 
-XK.load_keysym_group("xf86")
-
-_X_NAMES = {
-    **{name: name.title() for name in KEY_NAMES},
-    **{"ctrl": "Control_L", "shift": "Shift_L", "alt": "Alt_L", "cmd": "Super_L"},
-    **{"space": "space", "enter": "Return", "esc": "Escape", "backspace": "BackSpace"},
-    **{"print_screen": "Print", "play_pause": "XF86_AudioPlay", "mute": "XF86_AudioMute"},
-    **{"next_track": "XF86_AudioNext", "previous_track": "XF86_AudioPrev"},
-    **{"volume_up": "XF86_AudioRaiseVolume", "volume_down": "XF86_AudioLowerVolume"},
-}
-_KEYSYMS = {name: XK.string_to_keysym(x_name) for name, x_name in _X_NAMES.items()}
-_NAMES = {keysym: name for name, keysym in _KEYSYMS.items()} | {
-    XK.string_to_keysym(_X_NAMES[name].replace("_L", "_R")): name for name in MODIFIERS
-}
 _N_COLUMNS = 4
-"""Of a key's keysyms: plain and shifted in the first layout, and then in the second."""
+"""A key's first four keysyms are plain and shifted in the first layout, and then in the second."""
 _LAYOUT_BITS = 13
+"""The keyboard's state holds the number of the layout above this many bits."""
 _EVENT_BYTES = 32
 _CATCH_UP_S = 0.03
-
-
-@cache
-def _xkb() -> ctypes.CDLL:
-    """The library that knows each character's keysym. Qt and GTK use it too."""
-    try:
-        return ctypes.CDLL("libxkbcommon.so.0")
-    except OSError as fault:
-        raise ActionError("Keys need the system's libxkbcommon. Install it.") from fault
-
-
-def _follow_layout(display: Any) -> None:
-    while display.pending_events():
-        if (event := display.next_event()).type == X.MappingNotify:
-            display.refresh_keyboard_mapping(event)
+"""How long an application gets to read a borrowed key. Shorter risks the wrong character."""
 
 
 class X11KeySender:
     """Presses keys as a keyboard does: many applications ignore events that are sent to them."""
 
     def __init__(self) -> None:
-        self._keysym_of = _xkb().xkb_utf32_to_keysym
+        load_xkb()
         self._display = connect()
         self._borrowed: dict[int, int] = {}
         self._down: set[int] = set()
@@ -96,14 +66,14 @@ class X11KeySender:
     def _state(self) -> int:
         """The modifiers that are on and, above them, the number of the layout in use."""
         state = self._display.screen().root.query_pointer().mask
-        _follow_layout(self._display)
+        follow_layout(self._display)
         return state
 
     def _named(self, name: str) -> int:
-        return self._display.keysym_to_keycode(_KEYSYMS[name]) or self._borrow(_KEYSYMS[name])
+        return self._display.keysym_to_keycode(keysym_of(name)) or self._borrow(keysym_of(name))
 
     def _character(self, character: str, layouts: list[int]) -> list[int]:
-        keysym = self._keysym_of(ord(character))
+        keysym = keysym_of(character)
         for layout in layouts:
             for code, column in self._display.keysym_to_keycodes(keysym):
                 if column < _N_COLUMNS and column // 2 == layout and code not in self._borrowed:
@@ -122,7 +92,7 @@ class X11KeySender:
         return code
 
     def _still_borrowed(self) -> dict[int, int]:
-        """A change of layout takes the keys back."""
+        """The borrowed keys that no change of layout has overwritten since."""
         self._state()
         on_key = self._display.keycode_to_keysym
         return {code: sym for code, sym in self._borrowed.items() if on_key(code, 0) == sym}
@@ -146,11 +116,11 @@ class X11KeySender:
 
 
 class X11KeyListener:
-    """The connection that records is busy until it is stopped, which takes a second one."""
+    """It needs two connections: the one that records is blocked until the other stops it."""
 
     def __init__(self, on_key: OnKey) -> None:
         self._on_key = on_key
-        self._character_of = _xkb().xkb_keysym_to_utf32
+        load_xkb()
         self._display = connect("RECORD")
         self._lock = threading.Lock()
         self._started = threading.Event()
@@ -189,6 +159,6 @@ class X11KeyListener:
 
     def _names(self, code: int) -> set[str]:
         with self._lock:
-            _follow_layout(self._display)
+            follow_layout(self._display)
             keysyms = [self._display.keycode_to_keysym(code, at) for at in range(_N_COLUMNS)]
-        return {_NAMES.get(sym) or chr(self._character_of(sym)).lower() for sym in keysyms if sym}
+        return {key_of(keysym) for keysym in keysyms if keysym}
