@@ -8,6 +8,8 @@ enum { DEPTH_OFF, NARROW_BINNED, NARROW, WIDE_BINNED, WIDE, PASSIVE_IR };
 enum { DEPTH, COLOUR, GYROSCOPE, ACCELEROMETER, N_INSTRUMENTS };
 /* Values of FAULT: the call that fails. */
 enum { OPEN = 1, START, CALIBRATE, CREATE, MISSING_LIBRARY, POP, CRASH, START_IMU };
+/* As a record's number of bodies: the capture lacks that image. */
+enum { NO_INFRARED = -1 };
 
 typedef struct { float rotation[9], translation[3]; } Extrinsics;
 typedef struct { int32_t model; uint32_t count; float parameters[15]; } Intrinsics;

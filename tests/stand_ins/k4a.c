@@ -22,11 +22,13 @@ typedef struct {
 } Motion;
 
 static struct Device { int open, depth_mode, imu, n_samples; float up[3]; } device;
+static int has_extensions;
 #define CHECK(handle) if (misused(handle != &device || !device.open)) return FAILED
 
 EXPORT uint32_t k4a_device_get_installed_count(void) { return get(PLUGGED); }
 
 EXPORT int k4a_device_open(uint32_t index, struct Device **out) {
+    if (misused(!has_extensions)) return FAILED;
     if (index || !get(PLUGGED) || get(FAULT) == OPEN || misused(device.open)) return FAILED;
     device = (struct Device){1};
     add(HELD, 1);
@@ -93,6 +95,17 @@ EXPORT int k4a_device_get_capture(struct Device *handle, Record **out, int32_t t
 }
 
 EXPORT void k4a_capture_release(Record *capture) { free(capture), add(HELD, -1); }
+
+EXPORT void *k4a_capture_get_depth_image(Record *capture) { return add(HELD, 1), capture; }
+EXPORT void *k4a_capture_get_ir_image(Record *capture) {
+    return capture->n_bodies == NO_INFRARED ? NULL : (add(HELD, 1), capture);
+}
+EXPORT void k4a_image_release(void *image) { add(HELD, -1); }
+
+/* Only Orbbec's library has this. */
+EXPORT void k4a_set_orbbec_extensions_directory(const char *folder) {
+    has_extensions = !device.open && strlen(folder) > 11 && !strcmp(strchr(folder, 0) - 10, "extensions");
+}
 
 /* The tracker links to this, as the real one links to the real library. */
 EXPORT const Record *StandInRecordOf(void *capture) { return misused(!device.open), capture; }

@@ -3,7 +3,7 @@
  */
 #include "azure.h"
 
-enum { N_JOINTS = 32, QUEUE = 3 };
+enum { N_JOINTS = 32, QUEUE = 3, TENSORRT = 3 };
 typedef struct { int32_t orientation, mode, gpu; const char *model_path; } Configuration;
 typedef struct { float position[3], orientation[4]; int32_t confidence; } Joint;
 typedef struct { Joint joints[N_JOINTS]; } Skeleton;
@@ -18,7 +18,9 @@ EXPORT int k4abt_tracker_create(const Calibration *calibration, Configuration wa
     set(MODE, wanted.mode), set(GPU, wanted.gpu), set(LITE, !!strstr(wanted.model_path, "lite"));
     puts("[info] [K4ABT] C:\\Users\\Jos\xe9\\TrackerHost.cpp (493): Verifying Dependencies!");
     if (get(FAULT) == MISSING_LIBRARY) puts("[error] [K4ABT] Cannot locate cudnn64_8.dll; Please");
-    fflush(stdout);
+    if (get(FAULT) == MISSING_LIBRARY) fputs("onnxruntime: no provider\n", stderr);
+    if (wanted.mode == TENSORRT) misused(!getenv("ORT_TENSORRT_ENGINE_CACHE_ENABLE"));
+    fflush(NULL);
     if (get(FAULT) == CREATE || get(FAULT) == MISSING_LIBRARY) return FAILED;
     tracker.exists = 1;
     add(HELD, 1);
@@ -34,6 +36,7 @@ EXPORT void k4abt_tracker_destroy(struct Tracker *handle) {
 
 EXPORT int k4abt_tracker_enqueue_capture(struct Tracker *handle, void *capture, int32_t timeout_ms) {
     CHECK(handle);
+    if (StandInRecordOf(capture)->n_bodies == NO_INFRARED) return FAILED;
     if (tracker.n_waiting == QUEUE) return TIMEOUT;
     return tracker.waiting[tracker.n_waiting++] = *StandInRecordOf(capture), SUCCEEDED;
 }

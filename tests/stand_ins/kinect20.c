@@ -1,8 +1,8 @@
 /* A stand-in for Microsoft's Kinect20.dll: it plays a list of records through the SDK's COM
  * interfaces, and counts references so that a leak or a double release shows.
  *
- * It follows the SDK's published interfaces and reported behaviour: the handle stays signalled
- * until the event is fetched, no frame comes while the last is unreleased, and only two people
+ * It follows the SDK's published interfaces and reported behaviour: the reader answers "pending"
+ * until a frame is due, no frame comes while the last is unreleased, and only two people
  * have hand states. It waits for a slow reader, which a real sensor does not. v2.py drives it
  * and mirrors its structures; another process can name a file of records in KINECT_V2_FEED.
  */
@@ -28,29 +28,19 @@ typedef struct {
 } Record;
 
 typedef struct { void **methods; LONG references; } Object;
-static Object sensor, source, reader, event, reference, frame, bodies[N_SLOTS];
+static Object sensor, source, reader, frame, bodies[N_SLOTS];
 
 static const Record *records, *current;
 static int64_t current_ticks, lap_ticks;
-static int n_records, n_turns, turn, misuses, is_open, crashed, subscribed, refuse_open;
+static int n_records, n_turns, turn, misuses, is_open, crashed, refuse_open;
 static ULONGLONG due_ms;
-static HANDLE arrival;
 static uint64_t overrides[N_WITH_HANDS];
 
 static const Record *upcoming(void) { return turn < n_turns ? &records[turn % n_records] : NULL; }
 
-/* Sets the handle to be signalled when the next record is due. Arming a timer resets it. */
-static void arm(void) {
-    ULONGLONG now = GetTickCount64();
-    LONGLONG wait_ms = !upcoming() ? INT32_MAX : due_ms > now ? due_ms - now : 0;
-    LARGE_INTEGER due = {.QuadPart = -10000 * wait_ms - 1};
-    SetWaitableTimer(arrival, &due, 0, NULL, NULL, FALSE);
-}
-
 static void advance(void) {
     turn++;
     due_ms = GetTickCount64() + (upcoming() ? upcoming()->delay_ms : 0);
-    if (!upcoming() || upcoming()->delay_ms) arm();
 }
 
 static uint64_t *override_of(uint64_t id) {
@@ -123,38 +113,18 @@ static HRESULT source_replace(Object *self, uint64_t old_id, uint64_t id) {
 }
 static HRESULT source_override(Object *self, uint64_t id) { return source_replace(self, 0, id); }
 
-/* IBodyFrameReader. The handle is pointer-sized, whatever pykinect2 declares. */
-static HRESULT reader_subscribe(Object *self, INT_PTR *out) {
+/* IBodyFrameReader */
+static HRESULT reader_latest(Object *self, Object **out) {
     CHECK(self);
-    misuses += subscribed++ || !is_open;
-    arrival = CreateWaitableTimerW(NULL, TRUE, NULL);
-    arm();
-    *out = (INT_PTR)arrival;
-    return S_OK;
-}
-static HRESULT reader_unsubscribe(Object *self, INT_PTR handle) {
-    misuses += handle != (INT_PTR)arrival || subscribed-- != 1;
-    CloseHandle(arrival);
-    CHECK(self);
-    return S_OK;
-}
-static HRESULT reader_event(Object *self, INT_PTR handle, Object **out) {
-    CHECK(self);
-    if (handle != (INT_PTR)arrival || !upcoming()) return unexpected();
+    *out = NULL;
+    misuses += !is_open;
+    if (!upcoming() || GetTickCount64() < due_ms || frame.references) return E_PENDING;
     current = upcoming();
     current_ticks = current->ticks + turn / n_records * lap_ticks;
     end_overrides();
     advance();
     crashed = current->fate == CRASH;
-    return crashed ? E_FAIL : hand_out(&event, out);
-}
-
-/* IBodyFrameArrivedEventArgs and IBodyFrameReference */
-static HRESULT event_reference(Object *self, Object **out) { CHECK(self); return hand_out(&reference, out); }
-static HRESULT reference_frame(Object *self, Object **out) {
-    CHECK(self);
-    *out = NULL;
-    if (current->fate == LATE || frame.references) return E_PENDING;
+    if (crashed || current->fate == LATE) return crashed ? E_FAIL : E_PENDING;
     return current->fate == EMPTY ? S_OK : hand_out(&frame, out);
 }
 
@@ -199,9 +169,7 @@ static HRESULT body_tracked(Object *self, BOOLEAN *out) { CHECK(self); *out = SL
 static Object sensor = {METHODS(
     [6] = sensor_open, [7] = sensor_close, [9] = sensor_is_available, [12] = sensor_source)};
 static Object source = {METHODS([8] = source_reader, [10] = source_override, [11] = source_replace)};
-static Object reader = {METHODS([3] = reader_subscribe, [4] = reader_unsubscribe, [5] = reader_event)};
-static Object event = {METHODS([3] = event_reference)};
-static Object reference = {METHODS([3] = reference_frame)};
+static Object reader = {METHODS([6] = reader_latest)};
 static Object frame = {METHODS([3] = frame_bodies, [4] = frame_floor, [5] = frame_time)};
 static Object bodies[N_SLOTS] = {[0 ... N_SLOTS - 1] = {METHODS(
     [3] = body_joints, [9] = body_left, [10] = body_left_sure, [11] = body_right,
@@ -233,9 +201,9 @@ EXPORT int StandInRecordSize(void) { return sizeof(Record); }
 EXPORT int StandInRemaining(void) { return n_turns - turn; }
 EXPORT int StandInMisuses(void) { return misuses; }
 
-/* References not yet released, plus one each for an open sensor and a subscription. */
+/* References not yet released, plus one for an open sensor. */
 EXPORT int StandInHeld(void) {
-    int held = is_open + subscribed + sensor.references + source.references + reader.references;
+    int held = is_open + sensor.references + source.references + reader.references;
     for (int slot = 0; slot < N_SLOTS; slot++) held += bodies[slot].references;
-    return held + event.references + reference.references + frame.references;
+    return held + frame.references;
 }

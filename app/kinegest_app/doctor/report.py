@@ -1,10 +1,12 @@
 """The file behind `kinegest doctor --report`: a recording, under comments about the set-up.
 
-Advice and errors can name files and people, so no free text goes in: only versions, verdicts,
-states and codes.
+Advice and errors can name files and people, so only versions, verdicts, states and codes go in.
+The one exception is the last lines of a maker's library, from which those are cut.
 """
 
+import getpass
 import platform
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib import metadata
@@ -23,6 +25,9 @@ from kinegest_app.doctor.sensor import Observation
 SKELETON_S = 5.0
 HEADING = "Kinegest sensor report"
 PACKAGES = ("kinegest", "numpy", "numba", "PySide6-Essentials", "pykinect2", "mediapipe")
+_PATH = re.compile(r"""[^\s"'(]*[\\/](?:.*[\\/])?[^:;"']*""")
+"""A path may hold spaces, so this runs from the first slash to a delimiter after the last."""
+_SERIAL_NUMBER = re.compile(r"\b(?=[A-Z]*\d)[A-Z\d]{10,}\b")
 
 
 def report_path(given: Path) -> Path:
@@ -61,9 +66,23 @@ def _results(spec: str, findings: Sequence[Finding], seen: Observation) -> Itera
         yield f"check of {finding.check}: {finding.verdict}"
     for seconds, status in seen.statuses:
         yield f"status at {seconds:.1f} s: {status.state} {status.code}".strip()
+    for line in filter(None, map(without_private_parts, seen.log)):
+        yield f"the library said: {line}"
     yield f"frames seen: {len(seen.frames)}"
     yield f"frames dropped: {seen.dropped}"
     yield f"frames a second: {seen.fps:.1f}"
+
+
+def without_private_parts(printed: bytes) -> str:
+    """A line of a log, less its paths, serial numbers, and the user's and the computer's names."""
+    line = " ".join(printed.decode(errors="replace").split())
+    line = _SERIAL_NUMBER.sub("NUMBER", _PATH.sub("PATH", line))
+    names = [platform.node(), Path.home().name]
+    with suppress(OSError, KeyError):
+        names.append(getpass.getuser())
+    for name in filter(None, names):
+        line = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "NAME", line, flags=re.IGNORECASE)
+    return "".join(filter(str.isprintable, line))
 
 
 def _skeleton(frames: Sequence[Frame]) -> list[Frame]:

@@ -1,6 +1,7 @@
 """Checks of a source: whether its runtime loads, and whether frames come, how fast, and of whom."""
 
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -25,10 +26,10 @@ from kinegest_app.doctor.findings import Finding, Verdict
 
 PATIENCE_S = 15.0
 SENSOR_PATIENCE_S = 150.0
-"""A source with checks of its own says sooner than this that it has given up."""
+"""Longer than a Kinect waits for its first frame, so that its own advice is what is shown."""
 SAMPLE_S = 2.0
 GOOD_FPS = 20
-SPEED_ADVICE = "Close busy programs, and give the sensor a USB 3.0 port with no hub."
+SPEED_ADVICE = "Close busy programs, here and wherever the frames are sent from."
 
 
 @dataclass
@@ -42,6 +43,8 @@ class Observation:
     """Each change, with the seconds since the check began."""
     frames: list[Frame] = field(default_factory=list)
     dropped: int = 0
+    log: Sequence[bytes] = ()
+    """The last lines that the maker's libraries printed."""
 
     @property
     def fps(self) -> float:
@@ -86,7 +89,7 @@ def _check_stream(
     except KinegestError as error:
         return _without_frames(Verdict.PROBLEM, str(error))
     if checks:
-        seen.sensor = checks.title
+        seen.sensor, seen.log = checks.title, getattr(checks, "log", ())
         if fault := checks.fault_in(seen.frames):
             return _without_frames(Verdict.PROBLEM, fault)
     status = source.status
@@ -94,7 +97,7 @@ def _check_stream(
         return _without_frames(Verdict.PROBLEM, status.advice or f"No frames come from {spec}.")
     return [
         Finding("sensor", Verdict.OK, f"Frames come from {seen.sensor or spec}."),
-        _check_rate(round(seen.fps), checks.speed_advice if checks else SPEED_ADVICE),
+        _check_rate(round(seen.fps), getattr(driver_of(source), "speed_advice", SPEED_ADVICE)),
         _check_person(seen.frames, orientation),
     ]
 

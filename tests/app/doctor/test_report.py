@@ -10,7 +10,7 @@ import pytest
 from kinegest.skeleton import Frame
 from kinegest.storage.formats import read_recording, write_take
 from kinegest.synthetic import still_take
-from kinegest_app.doctor import desktop
+from kinegest_app.doctor import desktop, report
 from stand_ins import feed
 
 
@@ -90,3 +90,29 @@ def test_a_named_report_replaces_an_earlier_one_and_never_a_recording(kinegest, 
         assert (
             "Saved" in kinegest("doctor", "--source", "replay:no.csv", "--report", "r.csv").stderr
         )
+
+
+def test_the_makers_last_lines_are_in_the_report_without_paths(kinegest, azure, tmp_path):
+    azure["fault"] = feed.MISSING_LIBRARY
+    kinegest("doctor", "--source", azure.spec, "--report", "r.csv")
+    said = [note for note in comments_in(tmp_path / "r.csv") if note.startswith("the library")]
+    assert sorted(note.removeprefix("the library said: ") for note in said) == [
+        "[error] [K4ABT] Cannot locate cudnn64_8.dll  Please",
+        "[info] [K4ABT] PATH: Verifying Dependencies!",
+        "onnxruntime: no provider",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("printed", "kept"),
+    [
+        (rb"cannot open 'C:\Users\Ada King\My Model.onnx': denied", "cannot open 'PATH': denied"),
+        (b"/home/ada/lib.so: no device 000123456789", "PATH: no device NUMBER"),
+        (
+            f"{platform.node()} k4a_device_open 0x80070005".encode(),
+            "NAME k4a_device_open 0x80070005",
+        ),
+    ],
+)
+def test_what_is_private_is_cut_from_a_line_of_a_log(printed, kept):
+    assert report.without_private_parts(printed) == kept

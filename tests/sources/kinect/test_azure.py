@@ -43,7 +43,8 @@ def test_hands_out_of_range_stay_and_count_as_seen_if_their_wrists_are(azure):
 
 
 @pytest.mark.parametrize(
-    ("settings", "wanted"), [("", (0, 0, 0)), ("cpu:", (1, 0, 0)), ("lite:1:DirectML:", (4, 1, 1))]
+    ("settings", "wanted"),
+    [("", (0, 0, 0)), ("tensorrt:", (3, 0, 0)), ("lite:1:DirectML:", (4, 1, 1))],
 )
 def test_the_settings_reach_the_tracker(azure, stand_ins, settings, wanted):
     azure.play(azure_records(TAKE.frames()), f'kinect:azure:{settings}"{stand_ins}"')
@@ -55,6 +56,15 @@ def test_a_tracker_that_has_fallen_behind_skips_to_the_newest_picture(azure):
     azure.send(azure_records(TAKE.frames()))
     frames = read_frames(azure.open(), len(TAKE) - 4)
     np.testing.assert_allclose(frames[0].bodies[0].points[4:20], TAKE.points[4, 4:20], atol=1e-5)
+
+
+def test_a_capture_with_no_infrared_is_skipped(azure):
+    records = azure_records(TAKE.frames())
+    records["n_bodies"][2] = -1
+    azure.send(records)
+    source = azure.open()
+    frames = read_frames(source, len(TAKE) - 1)
+    assert (frames[-1].time, source.dropped) == (pytest.approx(0.2), 1)
 
 
 def test_without_an_accelerometer_the_case_is_taken_to_be_level(azure):

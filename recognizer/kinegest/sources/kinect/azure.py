@@ -23,36 +23,19 @@ from kinegest.sources.kinect.spine import with_spine
 from kinegest.sources.worker import Worker, module_command
 
 WORKER = module_command("kinegest.sources.kinect.azure_worker")
+START_S = 120.0
+"""How long the tracker may take to load its network before it is started again."""
+TENSORRT_START_S = 1200.0
+"""The same for TensorRT, whose first start builds an engine for the graphics card."""
 CLOSING_S = 3.0
 """A sensor whose process is killed goes on streaming, so the worker gets time to stop it."""
 
 # For each of the v2's joints, the tracker's. The spine and the head are worked out afterwards.
 _JOINTS = [
-    0,
-    1,
-    3,
-    26,
-    5,
-    6,
-    7,
-    8,
-    12,
-    13,
-    14,
-    15,
-    18,
-    19,
-    20,
-    21,
-    22,
-    23,
-    24,
-    25,
-    3,
-    9,
-    10,
-    16,
-    17,
+    *(0, 1, 3, 26),  # spine and head
+    *(5, 6, 7, 8, 12, 13, 14, 15),  # arms
+    *(18, 19, 20, 21, 22, 23, 24, 25),  # legs
+    *(3, 9, 10, 16, 17),  # between the shoulders; hand tips and thumbs
 ]
 _EARS = [29, 31]
 _BEYOND_WRIST = {
@@ -62,7 +45,8 @@ _BEYOND_WRIST = {
 OUT_OF_RANGE, SEEN = 0, 2
 _TO_KINECT_AXES = np.array([-1.0, -1.0, 1.0])
 
-# The libraries answer only "failed", so the cure goes by which call did.
+# The libraries answer only "failed", so the cure goes by which call did. Orbbec's opens the device
+# only as the cameras start, so that is where a Femto that is in use fails.
 _OTHER_MODE = (
     "Update the graphics driver, or choose another mode, such as kinect:azure:cuda or cpu."
 )
@@ -71,8 +55,9 @@ CURES = {
     "again and, on Windows, Microsoft's Visual C++ runtime.",
     "k4a_device_open": "The Azure Kinect does not open. Close other programs that use it, and "
     "allow access to the camera. On Linux, install its udev rules.",
-    "k4a_device_start_cameras": "The Azure Kinect's depth camera does not start. Connect its "
-    "power supply, use a USB 3.0 port with no hub, and update the graphics driver.",
+    "k4a_device_start_cameras": "The Azure Kinect's depth camera does not start. Close other "
+    "programs that use it, connect its power supply, use a USB 3.0 port with no hub, and update "
+    "the graphics driver.",
     "k4a_device_get_calibration": "The Azure Kinect gives no calibration. Plug it in again, and "
     "update its firmware.",
     "k4abt_tracker_create": f"The body tracker does not start. {_OTHER_MODE}",
@@ -109,13 +94,16 @@ class AzureKinect(Model):
         "port. For a Femto, give the folder of Orbbec's K4A wrapper: kinect:azure:FOLDER."
     )
     silent = (
-        "The Azure Kinect is plugged in but sends no frames. Try another USB 3.0 port, or another "
-        "mode. A Femto on Windows first needs Orbbec's script obsensor_metadata_win10.ps1."
+        "The Azure Kinect sends no frames. Check that it is still plugged in, and try another USB "
+        "3.0 port or mode. A Femto on Windows first needs Orbbec's script "
+        "obsensor_metadata_win10.ps1."
     )
     too_slow = "Try a lighter model or another mode: kinect:azure:lite or kinect:azure:cuda."
     breaks_off = f"The Azure Kinect breaks off. Check its power supply and cable. {too_slow}"
-    start_up_s = 120.0  # The tracker loads a large network first.
     retry_s = 3.0
+
+    def __post_init__(self) -> None:
+        self.start_up_s = TENSORRT_START_S if self.settings.mode == "tensorrt" else START_S
 
     @property
     def title(self) -> str:
@@ -154,10 +142,10 @@ class AzureSensor:
         try:
             report = self._decode(self._worker.line(timeout_s))
         except EOFError as ending:
-            raise SensorFault(SourceState.LOST, TRACKER_STOPPED, f"exit {ending}") from None
+            raise self._fault(TRACKER_STOPPED, f"exit {ending}") from None
         if report is not None:
             if report.failed:
-                raise SensorFault(SourceState.LOST, self._cure(report.failed), report.failed)
+                raise self._fault(self._cure(report.failed), report.failed)
             self._found = report.found
         if self._found is False:
             raise SensorAbsent
@@ -181,9 +169,13 @@ class AzureSensor:
         try:
             return msgspec.json.decode(line, type=Report) if line else None
         except (msgspec.DecodeError, UnicodeDecodeError):
+            self._worker.log.append(line or b"")
             if named := _MISSING_FILE.search(line or b""):
                 self._missing_file = named[1].decode()
             return None
+
+    def _fault(self, advice: str, code: str) -> SensorFault:
+        return SensorFault(SourceState.LOST, advice, code, self._worker.log)
 
     def _cure(self, call: str) -> str:
         if self._missing_file:

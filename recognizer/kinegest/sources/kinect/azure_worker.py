@@ -6,6 +6,7 @@ reads it any more.
 """
 
 import ctypes
+import locale
 import math
 import os
 import signal
@@ -21,9 +22,13 @@ import msgspec
 import numpy as np
 
 from kinegest.sources.kinect.azure import Report, Skeleton
+from kinegest.sources.kinect.azure_settings import MODES
+from kinegest.storage.places import user_folder
 
 DONE, FAILED, TIMED_OUT = range(3)
-NARROW_DEPTH, NO_COLOUR, THIRTY_FPS = 2, 0, 2
+NARROW_DEPTH = 2
+NO_COLOUR = 0
+THIRTY_FPS = 2
 NO_BODY = 0xFFFFFFFF
 DEPTH_CAMERA, ACCELEROMETER = 0, 3
 CAMERAS = np.dtype(
@@ -43,7 +48,10 @@ LEVEL_CASE_UP = (0.0, -math.cos(math.radians(6)), -math.sin(math.radians(6)))
 """The depth camera looks 6 degrees down from its case."""
 MAX_IN_TRACKER = 2
 """One picture is prepared while another is tracked. More would only wait, and add to the lag."""
-QUICK_MS, PATIENT_MS = 5, 500
+QUICK_MS = 5
+"""The wait for a picture while a result is due, to whose lag it adds."""
+PATIENT_MS = 500
+"""Any other wait. Longer delays the end of this process."""
 LOOK_AGAIN_S = 0.5
 
 
@@ -86,11 +94,23 @@ class Device:
         with ExitStack() as unwanted:
             get = self._k4a.k4a_device_get_capture
             while _call(get, self._handle, byref(capture := c_void_p()), timeout_ms):
+                timeout_ms = 0
+                if not self._is_trackable(capture):
+                    self._k4a.k4a_capture_release(capture)
+                    continue
                 unwanted.close()
                 unwanted.callback(self._k4a.k4a_capture_release, capture)
-                newest, timeout_ms = capture, 0
+                newest = capture
             unwanted.pop_all()
         return newest
+
+    def _is_trackable(self, capture: c_void_p) -> bool:
+        """The tracker fails on a capture that lacks an image, which a Femto sometimes gives."""
+        for get in self._k4a.k4a_capture_get_depth_image, self._k4a.k4a_capture_get_ir_image:
+            if not (image := get(capture)):
+                return False
+            self._k4a.k4a_image_release(c_void_p(image))
+        return True
 
     def up(self) -> tuple[float, float, float]:
         """Against gravity, in the depth camera's axes: the mean since this was last asked."""
@@ -107,6 +127,8 @@ class Device:
 def _reports(
     sensor_path: Path, tracker_path: Path, model: Path, mode: int, gpu: int
 ) -> Generator[Report, None, None]:
+    if MODES[mode] == "tensorrt":
+        _keep_tensorrt_engine()
     k4a, k4abt = _load(sensor_path, tracker_path)
     while not k4a.k4a_device_get_installed_count():
         yield Report(found=False)
@@ -141,6 +163,14 @@ def _reports(
                 yield Report()  # Only writing shows whether anybody still reads.
 
 
+def _keep_tensorrt_engine() -> None:
+    """TensorRT takes minutes to build its engine, and by default does so at every start."""
+    with suppress(OSError):
+        (folder := user_folder() / "tensorrt").mkdir(parents=True, exist_ok=True)
+        os.environ.setdefault("ORT_TENSORRT_ENGINE_CACHE_ENABLE", "1")
+        os.environ.setdefault("ORT_TENSORRT_CACHE_PATH", str(folder.absolute()))
+
+
 def _load(sensor_path: Path, tracker_path: Path) -> tuple[ctypes.CDLL, ctypes.CDLL]:
     """The sensor's library comes first, so that the tracker uses that one: it may be Orbbec's."""
     if sys.platform == "win32":
@@ -153,10 +183,16 @@ def _load(sensor_path: Path, tracker_path: Path) -> tuple[ctypes.CDLL, ctypes.CD
                 ctypes.CDLL(str(tracker_path.with_name(name)))
     try:
         k4a, k4abt = ctypes.CDLL(str(sensor_path)), ctypes.CDLL(str(tracker_path))
+        k4a.k4a_capture_get_depth_image.restype = k4a.k4a_capture_get_ir_image.restype = c_void_p
         k4abt.k4abt_frame_get_device_timestamp_usec.restype = ctypes.c_uint64
         k4abt.k4abt_frame_get_body_id.restype = ctypes.c_uint32
-    except (OSError, AttributeError):
+    except (OSError, AttributeError) as error:
+        sys.stderr.write(f"{error}\n")
         raise CallFailed("load") from None
+    # Before version 2.4.3, Orbbec's library looks for its depth engine in the working folder.
+    if hasattr(k4a, "k4a_set_orbbec_extensions_directory"):
+        extensions = str(sensor_path.with_name("extensions"))
+        k4a.k4a_set_orbbec_extensions_directory(extensions.encode(locale.getencoding(), "replace"))
     return k4a, k4abt
 
 

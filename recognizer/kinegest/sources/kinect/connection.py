@@ -25,6 +25,7 @@ class Connection:
         self.model = model
         self.status: SourceStatus = statuses.STARTING
         self.wanted_hands: tuple[int, ...] = ()
+        self.log: tuple[bytes, ...] = ()
         self._no_sensor = SourceStatus(SourceState.NO_SENSOR, model.no_sensor)
         self._silent = SourceStatus(SourceState.LOST, model.silent, "silent")
         self._restarting = SourceStatus(SourceState.LOST, model.breaks_off, "restarting")
@@ -57,8 +58,8 @@ class Connection:
             self.status = self._no_sensor if self._last_frame_at is None else statuses.UNPLUGGED
             self._quiet_since = time.monotonic()
         except SensorFault as fault:
-            self.status = fault.status
             self.close()
+            self.status, self.log = fault.status, tuple(fault.log)
         if self._sensor is None:
             self._retry_at = time.monotonic() + self.model.retry_s
         return None

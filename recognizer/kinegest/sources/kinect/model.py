@@ -12,10 +12,16 @@ from kinegest.sources.base import SourceState, SourceStatus
 
 
 class SensorFault(Exception):
-    """The runtime is missing or refused a call. A new connection may work."""
+    """The runtime is missing or refused a call. A new connection may work.
 
-    def __init__(self, state: SourceState, advice: str, code: str = "") -> None:
+    `log` is the last lines that the maker's libraries printed, which may hold paths.
+    """
+
+    def __init__(
+        self, state: SourceState, advice: str, code: str = "", log: Sequence[bytes] = ()
+    ) -> None:
         super().__init__(advice)
+        self.log = log
         self.status = SourceStatus(state, advice, code)
 
 

@@ -124,6 +124,11 @@ class KinectSource:
         return self._in_question.model.title
 
     @property
+    def log(self) -> Sequence[bytes]:
+        """What the maker's libraries printed before the last fault."""
+        return self._in_question.log
+
+    @property
     def speed_advice(self) -> str:
         return self._in_use.model.too_slow
 

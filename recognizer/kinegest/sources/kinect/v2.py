@@ -24,10 +24,9 @@ N_WITH_HANDS = 2
 """How many people get hand states: the nearest, unless others are asked for."""
 HIGH_CONFIDENCE = 1
 NOT_TRACKED, INFERRED = 0, 1
-SIGNALLED, TIMED_OUT = 0, 258
 JOINT_LAYOUT = np.dtype([("type", "<i4"), ("position", "<f4", 3), ("state", "<i4")])
-SKIP_PAUSE_S = 0.005
-
+POLL_S = 0.002
+"""The pause between two looks for a frame. Longer adds lag, and shorter costs processor time."""
 
 _NEW_DRIVER = "In Device Manager, update its driver to 2.2, which Windows 10 and 11 need."
 
@@ -76,8 +75,6 @@ class V2Sensor:
             sdk.DefaultKinectSensor._GetDefaultKinectSensorProto(ctypes.byref(self._sensor))
             self._sensor.Open()
             self._reader = self._sensor.BodyFrameSource.OpenReader()
-            self._arrival = self._reader.SubscribeFrameArrived()
-            undo.callback(self._unsubscribe)
             self._undo = undo.pop_all()
 
     def is_available(self) -> bool:
@@ -85,23 +82,16 @@ class V2Sensor:
             return bool(self._sensor.IsAvailable)
 
     def wait(self, timeout_s: float) -> Reading | None:
-        """The next frame, or None if none came or it was gone before it could be fetched."""
-        outcome = self._sdk._WaitForSingleObject(self._arrival, round(timeout_s * 1000))
-        if outcome == TIMED_OUT:
-            return None
-        if outcome != SIGNALLED:
-            raise _refusal("its signal for new frames is gone")
-        with suppress(self._sdk.COMError):
-            event = self._reader.GetFrameArrivedEventData(self._arrival)
-            if (
-                event
-                and (reference := event.FrameReference)
-                and (frame := reference.AcquireFrame())
-            ):
-                return self._copy_frame(frame)
-        # A runtime that keeps signalling and failing must not cost a whole core.
-        time.sleep(SKIP_PAUSE_S)
-        return None
+        """It polls, as subscribing is reported to keep the sensor restarting on some processors."""
+        deadline = time.monotonic() + timeout_s
+        while True:
+            # The call fails while no new frame is ready. `is_available` reports a real fault.
+            with suppress(self._sdk.COMError):
+                if frame := self._reader.AcquireLatestFrame():
+                    return self._copy_frame(frame)
+            if time.monotonic() >= deadline:
+                return None
+            time.sleep(POLL_S)
 
     def watch_hands(self, body_ids: Sequence[int], in_view: Sequence[Body]) -> None:
         """Have the runtime give hand states for the first two of these people who are in view."""
@@ -149,10 +139,6 @@ class V2Sensor:
             frozenset(map(Joint, np.flatnonzero(joints["state"] == INFERRED).tolist())),
             rig=BODY,
         )
-
-    def _unsubscribe(self) -> None:
-        with suppress(self._sdk.COMError):
-            self._reader.UnsubscribeFrameArrived(self._arrival)
 
     def _release_sensor(self) -> None:
         self._reader = None

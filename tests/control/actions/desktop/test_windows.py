@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from kinegest.control.actions.base import Trigger
+from kinegest.control.actions.base import ActionError, Trigger
 from kinegest.control.actions.chords import KEY_NAMES
 from kinegest.control.actions.desktop import open_mouse
 from kinegest.control.actions.desktop.front_window import TITLE_ENDING, is_in_front
@@ -138,6 +138,17 @@ def test_the_pointer_moves(own_window):
     assert mouse.position == (31, 47)
 
 
+def test_the_pointer_moves_by_input_and_a_refusal_is_explained(own_window, monkeypatch):
+    from kinegest.control.actions.desktop import windows_mouse
+
+    monkeypatch.setattr(windows_mouse, "_is_hidden", lambda: False)
+    monkeypatch.setattr(windows_mouse.user32, "SetCursorPos", lambda x, y: 0)
+    mouse = open_mouse()
+    with pytest.raises(ActionError, match="administrator"):
+        mouse.position = 123, 77
+    assert mouse.position == (123, 77)
+
+
 def test_the_window_in_front_is_known_by_title_and_by_program(own_window):
     assert is_in_front("a GAME")
     assert is_in_front("python")
@@ -182,7 +193,8 @@ def test_a_game_that_hides_the_pointer_is_told_each_step(monkeypatch, hidden):
 
     def record(count, pointer, size):
         step = pointer.contents.mouse
-        steps.append((step.across, step.down, send(count, pointer, size)))
+        if step.flags == 1:
+            steps.append((step.across, step.down, send(count, pointer, size)))
 
     monkeypatch.setattr(windows_mouse.user32, "SendInput", record)
     monkeypatch.setattr(windows_mouse, "_is_hidden", lambda: hidden)
