@@ -10,7 +10,7 @@ from kinegest.gesture import Gesture
 from kinegest.recognition.candidate import Hand
 from kinegest.recognition.fingers.score import Stroke, posture_scores, stroke_of, stroke_scores
 from kinegest.recognition.preprocessing.hand_rows import N_POSTURE, POSTURE
-from kinegest.recognition.preprocessing.hands import finger_span, hands_in
+from kinegest.recognition.preprocessing.hands import hands_in
 from kinegest.skeleton import Floats, Take
 
 SIDEWAYS_SHARE = 0.3
@@ -28,6 +28,7 @@ class Example(NamedTuple):
     ----------
     rows : ndarray of shape (n_sides, n_frames, N_ROW)
         A held shape has one frame, and only the posture.
+    times : ndarray of shape (n_frames,)
     leniency : float
         What its scores are divided by.
     share : float
@@ -37,7 +38,7 @@ class Example(NamedTuple):
     gesture: Gesture
     sides: Sides
     rows: Floats
-    duration_s: float = 0.0
+    times: Floats
     leniency: float = 1.0
     share: float = 1.0
 
@@ -53,9 +54,10 @@ class Example(NamedTuple):
             postures = [
                 np.median(track.rows[:, POSTURE], axis=0, keepdims=True) for track in tracks
             ]
-            return cls(gesture, sides, np.array(postures))
-        start, end = finger_span(take, tracks)
-        return cls(gesture, sides, np.array([track.rows for track in tracks]), end - start)
+            return cls(gesture, sides, np.array(postures), np.zeros(1))
+        return cls(
+            gesture, sides, np.array([track.rows for track in tracks]), take.clock[tracks[0].frames]
+        )
 
     def in_other_hand(self) -> Self:
         """Its mirror image, but that a stroke to the left goes to the left with either hand."""
@@ -70,7 +72,7 @@ class Example(NamedTuple):
         """The first share of a movement, by its length."""
         reached = np.linalg.norm(np.diff(self.rows, axis=1), axis=2).sum(axis=0).cumsum()
         end = np.searchsorted(reached, share * reached[-1]) + 2
-        return self._replace(rows=self.rows[:, :end].copy(), share=share)
+        return self._replace(rows=self.rows[:, :end].copy(), times=self.times[:end], share=share)
 
 
 class ExampleSet:
@@ -92,10 +94,10 @@ class ExampleSet:
         if not set(self.sides) <= set(shown.sides):
             return np.full(len(self.examples), np.inf)
         return self._cut_scores(
-            [shown.rows[shown.sides.index(side)] for side in self.sides], shown.duration_s
+            [shown.rows[shown.sides.index(side)] for side in self.sides], shown.times
         )
 
-    def _cut_scores(self, hands: list[Floats], duration_s: float) -> Floats:
+    def _cut_scores(self, hands: list[Floats], times: Floats) -> Floats:
         raise NotImplementedError
 
 
@@ -104,7 +106,7 @@ class Movements(ExampleSet):
         super().__init__(examples)
         self.strokes = []
         for hand in range(len(self.sides)):
-            own = [stroke_of(each.rows[hand], each.duration_s) for each in examples]
+            own = [stroke_of(each.rows[hand], each.times) for each in examples]
             self.strokes.append(Stroke(*map(np.array, zip(*own, strict=True))))
 
     def scores(self, strokes: Sequence[Stroke], limit: float = 1e9) -> Floats:
@@ -113,8 +115,8 @@ class Movements(ExampleSet):
         scores = [stroke_scores(own, taught, limits) for own, taught in pairs]
         return reduce(np.maximum, scores) / self._leniencies
 
-    def _cut_scores(self, hands: list[Floats], duration_s: float) -> Floats:
-        return self.scores([stroke_of(rows, duration_s) for rows in hands])
+    def _cut_scores(self, hands: list[Floats], times: Floats) -> Floats:
+        return self.scores([stroke_of(rows, times) for rows in hands])
 
 
 class Shapes(ExampleSet):
@@ -126,5 +128,5 @@ class Shapes(ExampleSet):
         """Of a row for each hand, against each example."""
         return reduce(np.maximum, map(posture_scores, rows, self._postures)) / self._leniencies
 
-    def _cut_scores(self, hands: list[Floats], duration_s: float) -> Floats:
+    def _cut_scores(self, hands: list[Floats], times: Floats) -> Floats:
         return self.scores([rows[0] for rows in hands])

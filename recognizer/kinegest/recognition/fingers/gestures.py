@@ -11,6 +11,7 @@ import numpy as np
 from kinegest.gesture import Gesture
 from kinegest.recognition.fingers.examples import Example, ExampleSet, Movements, Shapes
 from kinegest.recognition.fingers.proposer import FingerProposer
+from kinegest.recognition.fingers.score import faults_of
 from kinegest.recognition.fingers.twins import Twins
 from kinegest.recognition.preprocessing.movement import has_movement
 from kinegest.rig import HANDS, SIDES
@@ -61,6 +62,16 @@ class FingerGestures:
             Movements.by_sides([each.beginning(share) for each in movements for share in shares])
         )
         self._shapes = list(Shapes.by_sides(_for_both_hands(held, Shapes, sensitivity)))
+        self._compile()
+
+    def _compile(self) -> None:
+        """Compile or load the hot loops now, so that no frame of a stream has to wait for that."""
+        for movements in self._movements:
+            movements.scores_of(movements.examples[0])
+            outline = movements.strokes[0].outline[0]
+            faults_of(outline, outline)
+        for shapes in self._shapes:
+            shapes.scores_of(shapes.examples[0])
 
     def proposer(self) -> FingerProposer:
         return FingerProposer(self._movements, self._beginnings, self._shapes, self._twins)

@@ -1,15 +1,17 @@
 """Proposes the taught movements that a hand has made between two of its pauses."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from kinegest.events import Reason
+from kinegest.gesture import Gesture
 from kinegest.recognition.candidate import NEAR_SCORE, Candidate
-from kinegest.recognition.fingers.examples import HAND_NAMES, Movements
+from kinegest.recognition.fingers.examples import HAND_NAMES, Movements, Sides
 from kinegest.recognition.fingers.history import N_FRAMES, HandHistory
 from kinegest.recognition.fingers.pauses import CONTEXT_S, Pauses
 from kinegest.recognition.fingers.score import (
@@ -39,26 +41,34 @@ STALLED_S = 0.5
 # For each of `faults_of`, then for the movement around a stretch, and then for no fault at all.
 _ADVICE = (
     (Reason.OVER_THRESHOLD, "The hand had another shape than in the takes."),
+    (Reason.OVER_THRESHOLD, "The hand faced another way than in the takes."),
     (Reason.OVER_THRESHOLD, "The hand went another way than in the takes."),
     (Reason.OVER_THRESHOLD, "It stopped short. Make all of the movement, as you taught it."),
     (Reason.TOO_SMALL, ""),
     (Reason.TOO_SLOW, ""),
+    (Reason.TOO_SLOW, "It paused on the way. Make it in one go, as you taught it."),
     (Reason.OVER_THRESHOLD, "It ran into other movement. Pause for a moment before and after."),
     (Reason.OVER_THRESHOLD, ""),
 )
 
 
 class _Stretch(NamedTuple):
-    """Frames between two pauses of the hand on one `side`, and each hand's stroke in them.
-
-    `moving` picks the frames that are left without the near stillness at either end.
-    """
+    """Frames between two pauses of the hand on one `side`, and each hand's stroke in them."""
 
     side: int
     times: Floats
     rows: Floats
-    moving: slice
     strokes: dict[int, Stroke]
+
+
+class _Fit(NamedTuple):
+    """A stretch's score against one example, and what the movement `around` it added."""
+
+    score: float
+    around: float
+    stretch: _Stretch
+    movements: Movements
+    example: int
 
 
 class MovementProposer:
@@ -96,45 +106,41 @@ class MovementProposer:
         stretches = [
             self._stretch(side, first, last) for first in pauses.starts if oldest < first < last
         ]
-        limit = TOLD_SCORE if pauses.is_resting else NEAR_SCORE
-        found = sorted(self._compare(stretches, self._movements, limit), key=attrgetter("score"))
+        limit = TOLD_SCORE if pauses.has_stopped else NEAR_SCORE
+        found = self._compare(stretches, self._movements, limit)
         matches = [each for each in found if each.score < 1]
         if matches:
-            self._rivals[side] = list(self._compare(stretches, self._beginnings, 1.0))
+            self._rivals[side] = self._compare(stretches, self._beginnings, 1.0)
         return matches or found[:1]
 
     def _stretch(self, side: int, first: int, last: int) -> _Stretch:
         times, rows = self._history.stretch(first, last)
         is_pair = self._has_pairs and self._history.came_at[1 - side] <= times[0]
-        start, end = moving_span(rows[side])
-        strokes = {
-            hand: stroke_of(rows[hand], times[end] - times[start])
-            for hand in ((0, 1) if is_pair else (side,))
-        }
-        return _Stretch(side, times, rows[side], slice(start, end + 1), strokes)
+        strokes = {hand: stroke_of(rows[hand], times) for hand in ((0, 1) if is_pair else (side,))}
+        return _Stretch(side, times, rows[side], strokes)
 
     def _compare(
         self, stretches: list[_Stretch], sets: Sequence[Movements], limit: float
-    ) -> Iterator[Candidate]:
-        """Each stretch as its nearest example in each set, where that scores under a limit."""
-        for stretch in stretches:
-            for movements in sets:
-                if stretch.side not in movements.sides or stretch.strokes.keys() < {
-                    *movements.sides
-                }:
-                    continue
-                scores = movements.scores(
-                    [stretch.strokes[side] for side in movements.sides], limit
-                )
-                index = int(scores.argmin())
-                if scores[index] < limit:
-                    around = self._movement_around(stretch)
-                    if (score := scores.item(index) * math.exp(around)) < limit:
-                        yield _candidate(stretch, movements, index, score, around)
+    ) -> list[Candidate]:
+        """Each gesture's best stretch, where it is the nearest and scores under a limit."""
+        best: dict[tuple[Gesture, Sides], _Fit] = {}
+        for stretch, movements in product(stretches, sets):
+            sides = movements.sides
+            if stretch.side not in sides or len(stretch.strokes) < len(sides):
+                continue
+            scores = movements.scores([stretch.strokes[side] for side in sides], limit)
+            index = int(scores.argmin())
+            key, score = (movements.examples[index].gesture, sides), scores.item(index)
+            to_beat = best[key].score if key in best else limit
+            if score < to_beat:
+                around = self._movement_around(stretch)
+                if (score := score * math.exp(around)) < to_beat:
+                    best[key] = _Fit(score, around, stretch, movements, index)
+        return [_candidate(fit) for fit in sorted(best.values(), key=attrgetter("score"))]
 
     def _movement_around(self, stretch: _Stretch) -> float:
         """How far the hand strays just before and after a stretch, each up to its radius."""
-        side, times, rows, _, strokes = stretch
+        side, times, rows, strokes = stretch
         radius, total = strokes[side].outline.item(RADIUS), 0.0
         for weight, edge, start in (
             (BEFORE_WEIGHT, 0, times[0] - CONTEXT_S),
@@ -145,11 +151,10 @@ class MovementProposer:
         return total
 
 
-def _candidate(
-    stretch: _Stretch, movements: Movements, index: int, score: float, around: float
-) -> Candidate:
-    side, times, rows, moving, strokes = stretch
-    times, rows = times[moving], rows[moving]
+def _candidate(fit: _Fit) -> Candidate:
+    score, around, (side, times, rows, strokes), movements, index = fit
+    first, last = moving_span(rows)
+    times, rows = times[first : last + 1], rows[first : last + 1]
     example, hand = movements.examples[index], movements.sides.index(side)
     outline, taught = strokes[side].outline, movements.strokes[hand].outline[index]
     size, speed = (

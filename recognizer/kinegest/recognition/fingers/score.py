@@ -9,29 +9,26 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kinegest.recognition.candidate import MAX_GAP_S
 from kinegest.recognition.compiled import compiled
 from kinegest.recognition.preprocessing.distance import cheapest_warp
-from kinegest.recognition.preprocessing.hand_rows import N_POSTURE, N_ROW, N_SHAPE
+from kinegest.recognition.preprocessing.hand_rows import N_POSTURE, N_ROW, N_SHAPE, moving_span
 from kinegest.recognition.preprocessing.paths import evenly_spaced
 from kinegest.skeleton import Floats
 
-HELD_GAP = 0.56
+HELD_GAP = 0.45
 """How far a held shape may be from a take's. Higher takes four fingers for five."""
-FREE_TURN = 1.0
-"""How far a held hand may be turned at no cost, about 60°. Higher takes a thumb down for up."""
-SPREAD_WEIGHT = 1.2
-"""What a fingertip's place across the palm counts. Lower takes a flat hand for a spread one."""
-CURL_WEIGHT = 0.75
-"""What its other directions count, and the gaps between tips. Higher minds a looser fist."""
+HELD_TURN = 1.55
+"""How far a held hand may be turned, about 70°. Higher takes a thumb down for up."""
+CURL_WEIGHT = 0.62
+"""What bending counts beside a fingertip's place across the palm. Higher minds a looser fist."""
 
 N_PIECES = 16
 """How many pieces a movement is cut into. More follow finer detail, and cost more."""
 BAND = 3
 """How many pieces an alignment may slip. More forgives uneven strokes, in look-alikes too."""
-MOVED_GAP = 2.8
+MOVED_GAP = 3.0
 """The warped distance that scores 1. Higher finds more, and fires on more look-alikes."""
-PLACE_WEIGHT = 0.7
-"""What a piece's place in the movement counts beside its heading. Higher minds proportions."""
 TURN_WEIGHT = 1.7
 """What the way that the hand faces counts. Lower takes a palm up for a palm down."""
 SHARP_TRAVEL = 1.0
@@ -40,18 +37,18 @@ FAULT_WEIGHT = 1.5
 """How steeply a fault raises a score. Higher is stricter with look-alikes and with haste."""
 FREE_FAULT = 0.1
 """The fault that any two takes have. Higher lets each kind of look-alike in a little."""
-SIZE_WEIGHT = 0.7
-"""What being smaller counts beside other faults. Lower takes fidgets for gestures."""
+FREE_TURN = 0.7
+"""How far the hand may face otherwise at the two ends, about 30°. Higher fires while you talk."""
 SLOWEST = 3.0
-"""How many times longer than a take is no fault. Higher joins movements across a long pause."""
+"""How many times longer than a take is no fault. Higher takes an idle drift for a gesture."""
 REPEATING = 12.0
 """A path this many radii long swings on and on, and more swings add nothing. Two make about 14."""
 CLOSEST_WARP = 0.25
 """The least that a warp is expected to score. Higher skips more warps, and may skip a match."""
 
 # The columns of an outline. It begins with the hand's shape where it is furthest from its start.
-_SPREADS = N_SHAPE
-RADIUS, LENGTH, DURATION, _SHARPNESS = range(_SPREADS + 3, _SPREADS + 7)
+_FIRST_TURN, _LAST_TURN, _SPREADS = N_SHAPE, N_POSTURE, 2 * N_POSTURE - N_SHAPE
+RADIUS, LENGTH, DURATION, _LONGEST_PIECE_S, _SHARPNESS = range(_SPREADS + 3, _SPREADS + 8)
 _N_COURSE = 2 * N_ROW
 
 
@@ -63,7 +60,8 @@ class Stroke(NamedTuple):
     pieces : ndarray of shape (N_PIECES, 2 * N_ROW + N_POSTURE)
         For equally long pieces: the place in the movement, the heading, and the hand's posture.
     outline : ndarray
-        The key shape, the travel along each axis in radii, and then `RADIUS` and what follows it.
+        The key shape, the turn at either end, the travel along each axis in radii, and then
+        `RADIUS` and what follows it.
     """
 
     pieces: NDArray[np.float32]
@@ -71,8 +69,8 @@ class Stroke(NamedTuple):
 
 
 @compiled(fastmath=True)
-def stroke_of(rows: Floats, duration_s: float) -> Stroke:
-    ends, _, length = evenly_spaced(rows, np.ones(N_ROW), N_PIECES + 1)
+def stroke_of(rows: Floats, times: Floats) -> Stroke:
+    ends, frames, length = evenly_spaced(rows, np.ones(N_ROW), N_PIECES + 1)
     middles = (ends[1:] + ends[:-1]) / 2
     centre, variances = np.zeros(N_ROW), np.zeros(N_ROW)
     for axis in range(N_ROW):
@@ -83,7 +81,7 @@ def stroke_of(rows: Floats, duration_s: float) -> Stroke:
     for piece in range(N_PIECES):
         chord = _distance(ends[piece + 1], ends[piece], 0, N_ROW) + 1e-9
         for axis in range(N_ROW):
-            pieces[piece, axis] = PLACE_WEIGHT * (middles[piece, axis] - centre[axis]) / radius
+            pieces[piece, axis] = (middles[piece, axis] - centre[axis]) / radius
             pieces[piece, N_ROW + axis] = (ends[piece + 1, axis] - ends[piece, axis]) / chord
         for axis in range(N_POSTURE):
             weight = 1.0 if axis < N_SHAPE else TURN_WEIGHT
@@ -92,9 +90,17 @@ def stroke_of(rows: Floats, duration_s: float) -> Stroke:
         total += weight
         for axis in range(N_SHAPE):
             outline[axis] += (middles[piece, axis] - outline[axis]) * weight / total
+    for axis in range(N_POSTURE - N_SHAPE):
+        outline[_FIRST_TURN + axis] = rows[0, N_SHAPE + axis]
+        outline[_LAST_TURN + axis] = rows[-1, N_SHAPE + axis]
     for axis in range(3):
         outline[_SPREADS + axis] = math.sqrt(variances[N_POSTURE + axis]) / radius
-    outline[RADIUS], outline[LENGTH], outline[DURATION] = radius, length + 1e-9, duration_s + 1e-9
+    first, last = moving_span(rows)
+    outline[RADIUS], outline[LENGTH] = radius, length + 1e-9
+    outline[DURATION] = times[last] - times[first] + 1e-9
+    for piece in range(N_PIECES):
+        start, end = max(int(frames[piece]), first), min(int(frames[piece + 1]), last)
+        outline[_LONGEST_PIECE_S] = max(outline[_LONGEST_PIECE_S], times[end] - times[start])
     outline[_SHARPNESS] = 1 / math.sqrt(1 + variances[N_POSTURE:].sum() / SHARP_TRAVEL**2)
     return Stroke(pieces, outline)
 
@@ -124,19 +130,24 @@ def stroke_scores(stroke: Stroke, taught: Stroke, limits: Floats) -> Floats:
 
 
 @compiled(fastmath=True)
-def faults_of(outline: Floats, taught: Floats) -> tuple[float, float, float, float, float]:
-    """How a stroke's outline falls short of a take's: in shape, axes, swings, size and pace."""
+def faults_of(outline: Floats, taught: Floats) -> tuple[float, ...]:
+    """A stroke's faults beside a take: in shape, turn, axes, swings, size, pace and pauses."""
     # A thumb moves less than a finger between out and in, so it is counted again.
     shape = _excess(shape_gap(outline, taught) - FREE_FAULT)
     shape += _excess(abs(outline[0] - taught[0]) - FREE_FAULT)
+    # At the ends the hand is slow, so it is seen sharply however far it travels.
+    turn = _distance(outline, taught, _FIRST_TURN, _LAST_TURN)
+    turn += _distance(outline, taught, _LAST_TURN, _SPREADS)
     swings = min(outline[LENGTH] / outline[RADIUS], REPEATING)
     taught_swings = min(taught[LENGTH] / taught[RADIUS], REPEATING)
     return (
         shape * taught[_SHARPNESS],
+        _excess(turn / 2 - FREE_TURN),
         _excess(_distance(outline, taught, _SPREADS, _SPREADS + 3)),
         _excess(math.log(taught_swings / swings)),
-        SIZE_WEIGHT * _excess(math.log(taught[RADIUS] / outline[RADIUS])),
+        _excess(math.log(taught[RADIUS] / outline[RADIUS])),
         _excess(math.log(outline[DURATION] / taught[DURATION] / SLOWEST)),
+        _excess(outline[_LONGEST_PIECE_S] - max(SLOWEST * taught[_LONGEST_PIECE_S], MAX_GAP_S)),
     )
 
 
@@ -145,8 +156,8 @@ def posture_scores(row: Floats, taught: Floats) -> Floats:
     """A held hand's score against each of many postures."""
     scores = np.empty(len(taught))
     for index in range(len(taught)):
-        turn = _distance(row, taught[index], N_SHAPE, N_POSTURE) - FREE_TURN
-        scores[index] = max(shape_gap(row, taught[index]), turn) / HELD_GAP
+        turn = _distance(row, taught[index], N_SHAPE, N_POSTURE)
+        scores[index] = max(shape_gap(row, taught[index]) / HELD_GAP, (turn / HELD_TURN) ** 2)
     return scores
 
 
@@ -155,7 +166,7 @@ def shape_gap(one: Floats, other: Floats) -> float:
     """Between two rows' shapes. It is a 4-norm, so the digit that differs most decides."""
     total = 0.0
     for first in range(0, 15, 3):
-        across = SPREAD_WEIGHT * (one[first] - other[first])
+        across = one[first] - other[first]
         curled = CURL_WEIGHT * _distance(one, other, first + 1, first + 3)
         total += (across**2 + curled**2) ** 2
     for gap in range(15, N_SHAPE):
