@@ -6,7 +6,7 @@ from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.binding import Bindings
 from kinegest.control.following.follow import Follow
 from kinegest.gesture import SIGN_NAMES, Gesture, is_same_name
-from kinegest.skeleton import SHOULDERS, Joint
+from kinegest.skeleton import Joint
 from kinegest.sources.needs import Needs
 
 _JOINT_OF_VALUE = {joint.name.lower(): joint for joint in Joint}
@@ -32,13 +32,12 @@ def is_in_use(bindings: Bindings, gestures: Sequence[Gesture], state: ArmState) 
 
 
 def _is_bound(name: str, bindings: Bindings) -> bool:
-    wakes = bindings.wake is not None and is_same_name(bindings.wake.gesture, name)
-    return wakes or any(each.allowed and each.answers_to(name) for each in bindings)
+    named = [gesture for follow in bindings.live_follows for gesture in follow.gestures]
+    named += [bindings.wake.gesture] if bindings.wake else []
+    is_named = any(is_same_name(each, name) for each in named)
+    return is_named or any(each.allowed and each.answers_to(name) for each in bindings)
 
 
 def _joints_of(follow: Follow) -> list[Joint]:
-    """A hand's place is measured from the shoulders, except by the pointer."""
-    part, _, measure = follow.value.partition(".")
-    joints = [_JOINT_OF_VALUE[part]] if part in _JOINT_OF_VALUE else []
-    is_place = measure in ("x", "y", "z", "distance") and part not in ("pointer", "room")
-    return joints + SHOULDERS if is_place else joints
+    part = follow.value.partition(".")[0]
+    return [_JOINT_OF_VALUE[part]] if part in _JOINT_OF_VALUE else []

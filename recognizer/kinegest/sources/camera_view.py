@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from kinegest.orientation import OPPOSITES
 from kinegest.skeleton import Floats
 from kinegest.sources.base import Source
 
@@ -31,6 +32,13 @@ class CameraView:
     joints: Floats
     fingers: Floats
 
+    def flipped(self) -> "CameraView":
+        """With left and right exchanged, in the picture and in the body."""
+        joints, fingers = (
+            places * (-1, 1) + (1, 0) for places in (self.joints[OPPOSITES], self.fingers[::-1])
+        )
+        return CameraView(np.ascontiguousarray(self.pixels[:, ::-1]), joints, fingers)
+
 
 def has_picture(source: Source | None) -> bool:
     return hasattr(source, "camera_view")
@@ -38,5 +46,8 @@ def has_picture(source: Source | None) -> bool:
 
 def camera_view(source: Source | None) -> CameraView | None:
     """The latest picture, if there is one. Pictures are made only while this is called often."""
-    view = getattr(source, "camera_view", None)
-    return view() if view else None
+    latest = getattr(source, "camera_view", None)
+    view: CameraView | None = latest() if latest else None
+    # Such a camera gives a mirror's picture already.
+    is_mirrored = getattr(source, "orientation", {}).get("mirror")
+    return view.flipped() if view and is_mirrored else view

@@ -1,11 +1,13 @@
 import importlib.util
 import math
 import os
+import shutil
 import struct
 import subprocess
 import sys
 from itertools import groupby
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,10 +16,12 @@ from kinegest.errors import SourceError
 from kinegest.skeleton import HandState, Joint
 from kinegest.sources import open_source
 from kinegest.sources.base import SourceState
-from kinegest.sources.camera_view import camera_view
+from kinegest.sources.camera_view import CameraView, camera_view
 from kinegest.sources.needs import ALL_IN_VIEW, Needs
 from kinegest.sources.opening import source_title
 from kinegest.sources.webcam.source import WebcamSource
+from kinegest.storage.formats import read_takes, write_take
+from kinegest.synthetic.hand import hand_take
 from sources.webcam.scenes import camera_report
 from storage.samples import read_frames, read_until, stand_in_worker
 
@@ -145,6 +149,27 @@ def test_the_picture_is_mirrored_and_comes_only_when_asked_for(portrait_video, c
 
     unwatched = closed_after(open_source(f"webcam:{portrait_video}", speed=math.inf))
     assert read_frames(unwatched) and camera_view(unwatched) is None
+
+
+@needs_pose_model
+def test_a_gestures_folder_may_hold_videos_where_it_has_no_tables(tmp_path):
+    for name in "filmed", "exported":
+        (tmp_path / name).mkdir()
+    shutil.copy(in_clip("thanks"), tmp_path / "filmed" / "1.MKV")
+    (tmp_path / "exported" / "1.mp4").write_text("not read")
+    write_take(tmp_path / "exported" / "1.csv", hand_take([(0, "open"), (1, "fist")]))
+    takes = read_takes(tmp_path)
+    (filmed,), (_,) = takes["filmed"], takes["exported"]
+    assert len(filmed) == 51 and filmed.rig.has_fingers
+
+
+def test_an_already_mirrored_camera_is_shown_as_it_is():
+    joints, fingers = np.full((25, 2), np.nan), np.full((2, 21, 2), np.nan)
+    joints[Joint.HAND_LEFT] = fingers[0] = 0.1, 0.3
+    view = CameraView(np.arange(6, dtype=np.uint8).reshape(1, 2, 3), joints, fingers)
+    shown = camera_view(SimpleNamespace(camera_view=lambda: view, orientation={"mirror": True}))
+    assert shown.pixels.tolist() == [[[3, 4, 5], [0, 1, 2]]]
+    assert shown.joints[Joint.HAND_RIGHT].tolist() == shown.fingers[1, 0].tolist() == [0.9, 0.3]
 
 
 @needs_pose_model

@@ -23,7 +23,7 @@ from kinegest.sources.webcam.landmarks import (
     Pose,
 )
 
-NEW_PRESENCE = 0.7
+NEW_PRESENCE = 0.85
 """How sure the network must be of a new hand. Lower takes faces and furniture for hands."""
 KNOWN_PRESENCE = 0.5
 """The same for a hand that is being followed."""

@@ -15,6 +15,7 @@ from kinegest.storage.formats.text import quoted
 from kinegest.storage.replacing import check_new_folder
 
 TAKE_SUFFIXES = frozenset({".csv", ".tsv", ".trc", ".grt", ".skeleton"})
+VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".mpg"})
 
 _CLUTTER = (".", "~$", "__MACOSX")
 _UNSAFE = re.compile(
@@ -68,7 +69,14 @@ def layout_suffix(path: Path) -> str:
 
 
 def take_files(folder: Path) -> list[Path]:
-    return [path for path in entries(folder) if layout_suffix(path) in TAKE_SUFFIXES]
+    """Videos count only where there are no tables: beside those, they show the same takes."""
+    paths = entries(folder)
+    tables = [path for path in paths if layout_suffix(path) in TAKE_SUFFIXES]
+    return tables or list(filter(is_video, paths))
+
+
+def is_video(path: Path) -> bool:
+    return path.suffix.lower() in VIDEO_SUFFIXES
 
 
 def write_takes(folder: Path | str, takes: Mapping[str, Sequence[Take]]) -> None:

@@ -25,6 +25,7 @@ from kinegest.storage.formats.csv_reader import read_csv, read_labelled
 from kinegest.storage.formats.folders import (
     TAKE_SUFFIXES,
     entries,
+    is_video,
     labels_of,
     layout_suffix,
     take_files,
@@ -117,6 +118,10 @@ def read_file(
 def _read_as_stored(path: Path, by_label: bool, is_turned: bool) -> Recording | LabelledTakes:
     if is_folder(path):
         raise FileError(f"{path}: is a folder. Name one file in it.")
+    if is_video(path):
+        from kinegest.sources.webcam.video import read_video
+
+        return read_video(path)
     content, name = read_unpacked(path), str(path)
     if not content or content.isspace():
         raise FileError(f"{name}: the file is empty. Record or export it again.")
