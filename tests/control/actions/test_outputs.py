@@ -106,15 +106,17 @@ def midi_messages(monkeypatch):
     """A stand-in port: a build machine has no MIDI driver."""
     messages = []
     monkeypatch.setattr(mido, "get_output_names", lambda: ["Synth 1", "loopMIDI Port"])
-    monkeypatch.setattr(
-        mido,
-        "open_output",
-        lambda name: SimpleNamespace(
-            name=name, send=lambda sent: messages.append((name, sent.bytes()))
-        ),
-    )
+    opened = []
+
+    def open_output(name, virtual):
+        assert name not in opened, "Windows refuses to open a device twice"
+        assert virtual == (name not in mido.get_output_names())
+        opened.append(name)
+        return SimpleNamespace(name=name, send=lambda sent: messages.append((name, sent.bytes())))
+
+    monkeypatch.setattr(mido, "open_output", open_output)
     yield messages
-    midi._open_port.cache_clear()
+    midi.close_ports()
 
 
 def test_midi_sends_a_note_on_and_off_and_a_controller(midi_messages):
@@ -130,6 +132,7 @@ def test_midi_sends_a_note_on_and_off_and_a_controller(midi_messages):
 def test_windowss_own_synthesizer_is_the_last_choice_and_gets_no_controller(
     midi_messages, monkeypatch
 ):
+    monkeypatch.setattr(midi, "_has_own_port", lambda: False)
     names = ["Microsoft GS Wavetable Synth 0"]
     monkeypatch.setattr(mido, "get_output_names", lambda: names)
     perform(Midi("note 60"))
@@ -138,6 +141,21 @@ def test_windowss_own_synthesizer_is_the_last_choice_and_gets_no_controller(
     names.append("loopMIDI Port 1")
     perform(Midi("controller 7"))
     assert [name for name, _ in midi_messages] == [names[0], names[0], names[1]]
+
+
+def test_a_device_that_is_named_in_two_ways_is_opened_once(midi_messages):
+    for port in "", "synth", "Synth 1":
+        perform(Midi("controller 7", port=port))
+    assert [name for name, _ in midi_messages] == ["Synth 1"] * 3
+
+
+@pytest.mark.parametrize(("devices", "chosen"), [([], "Kinegest"), (["Synth 1"], "Synth 1")])
+def test_linuxs_silent_port_is_used_only_by_name(midi_messages, monkeypatch, devices, chosen):
+    monkeypatch.setattr(midi, "_has_own_port", lambda: True)
+    monkeypatch.setattr(mido, "get_output_names", lambda: ["Midi Through 14:0", *devices])
+    for port in "", "through":
+        perform(Midi("controller 7", port=port))
+    assert [name for name, _ in midi_messages] == [chosen, "Midi Through 14:0"]
 
 
 def test_an_unknown_midi_port_is_answered_with_the_nearest(midi_messages):

@@ -348,6 +348,7 @@ def test_the_demo_shows_its_values_and_sends_none(following, box, osc):
 def test_a_failing_output_is_reported_once_and_spares_the_others(following, osc, monkeypatch):
     monkeypatch.setattr(sender, "RETRY_S", 0)
     monkeypatch.setattr(mido, "get_output_names", list)
+    monkeypatch.setattr(midi, "_has_own_port", lambda: False)
     table = {"value": "room.x", "osc": f"127.0.0.1:{osc.port}/x"}
     rig = following({"value": "room.z", "midi": "cc 1"}, table)
     rig.play(Puppet().wait(0.5))

@@ -1,6 +1,8 @@
 """Send a MIDI note or controller value. It needs the `midi` extra."""
 
 import re
+import sys
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any
 
@@ -12,12 +14,16 @@ from kinegest.settings import SettingError, quoted, suggestion
 NOTE_S = 0.1
 _WINDOWS_SYNTHESIZER = "Microsoft GS Wavetable"
 """Always the first port there. It sounds notes, but passes nothing on to any program."""
+_LINUX_THROUGH = "Midi Through"
+"""Always the first port there. Nothing listens to it unless the user has connected something."""
+OWN_PORT = "Kinegest"
+"""The virtual port that other programs see. Windows has no such ports."""
 _NO_PORT = "There is no MIDI port. Plug in a device, or add one with loopMIDI."
 _MESSAGE = re.compile(r"\s*(note|controller|cc)\s*([0-9]{1,3})\s*", re.IGNORECASE)
 
 MidiChannel = Annotated[int, Meta(ge=1, le=16, title="Channel", description="From 1 to 16.")]
 MidiPort = Annotated[
-    str, Meta(title="Port", description="Part of its name. By default, the first real port.")
+    str, Meta(title="Port", description="Part of its name. By default, the first device.")
 ]
 
 
@@ -64,7 +70,7 @@ class Midi(Action, frozen=True):
                     Message("control_change", channel=channel, control=number, value=self.value)
                 )
         except Exception as error:
-            _open_port.cache_clear()
+            close_ports()
             raise ActionError(f"The MIDI port failed ({error}). Plug it in again.") from error
 
     def _port(self) -> Any:
@@ -87,21 +93,46 @@ class Midi(Action, frozen=True):
         return parts[1].lower() == "note", int(parts[2])
 
 
+_ports: dict[str, Any] = {}
+"""By their real names, since Windows refuses to open one device twice."""
+
+
+def close_ports() -> None:
+    _open_port.cache_clear()
+    while _ports:
+        with suppress(Exception):  # A port that has failed may fail to close too.
+            _ports.popitem()[1].close()
+
+
 @cache
 def _open_port(wanted: str) -> Any:
     try:
         import mido
 
-        names = sorted(mido.get_output_names(), key=lambda name: _WINDOWS_SYNTHESIZER in name)
-        for name in names:
-            if wanted.casefold() in name.casefold():
-                return mido.open_output(name)
+        name = _choose(wanted, mido.get_output_names())
+        if name not in _ports:
+            _ports[name] = mido.open_output(name, virtual=name == OWN_PORT and _has_own_port())
+        return _ports[name]
     except ImportError as error:
         raise ActionError(
             "MIDI needs an extra. In Kinegest's folder, start it with: uv run --extra midi kinegest"
         ) from error
     except (OSError, SystemError, RuntimeError) as error:
         raise ActionError(f"MIDI cannot be opened ({error}). Check its driver.") from error
+
+
+def _has_own_port() -> bool:
+    return sys.platform != "win32"
+
+
+def _choose(wanted: str, listed: list[str]) -> str:
+    """The first that matches: of the devices, then our own port, then the system's."""
+    systems = [name for name in listed if _WINDOWS_SYNTHESIZER in name or _LINUX_THROUGH in name]
+    devices = [name for name in listed if name not in systems]
+    names = devices + [OWN_PORT] * _has_own_port() + systems
+    for name in names:
+        if wanted.casefold() in name.casefold():
+            return name
     if not names:
         raise ActionError(_NO_PORT)
     raise ActionError(f"No MIDI port is named {quoted(wanted)}. {suggestion(wanted, names)}")
