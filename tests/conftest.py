@@ -18,6 +18,8 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 # No test may reach the Wayland desktop of whoever runs it.
 for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
     os.environ.pop(name, None)
+# Nor a Kinect v1 of theirs.
+os.environ["KINEGEST_LIBFREENECT"] = str(ROOT / "no libfreenect")
 
 settings.register_profile(
     "seeded",

@@ -25,15 +25,13 @@ UNUSED_OF_PYTHON = [
     "**/__pycache__",
 ]
 
-UNUSED_PACKAGES = [
-    # MediaPipe asks for these, to convert language models and to record sound.
-    *("jax", "jaxlib", "ml-dtypes", "opt-einsum", "sentencepiece"),
-    *("sounddevice", "cffi", "pycparser"),
-]
+UNUSED_PACKAGES = ["sounddevice", "cffi", "pycparser"]
+"""MediaPipe asks for these, to record sound."""
 UNUSED_OF_PACKAGES = [
     *("bin", ".lock", "**/tests", "**/test", "pyqtgraph/examples", "pyqtgraph/icons/peegee"),
     *(f"**/*.{kind}" for kind in ("pyi", "pyx", "pxd", "pxi", "tp", "h", "c", "cpp", "lib", "a")),
-    *(f"mediapipe/modules/{model}*/*.tflite" for model in ("face", "iris", "selfie")),
+    *(f"mediapipe/modules/{model}*/*.tflite" for model in ("face_landmark", "iris", "selfie")),
+    "mediapipe/modules/face_detection/*full_range*.tflite",
     *("cv2/data/*.xml", "PIL/_avif.*", "pygments/lexers/[!_]*.py", "fontTools/*Lib"),
     *("numpy/distutils", "numpy/core/_simd.*", "matplotlib/mpl-data/sample_data"),
     "numba/np/ufunc/tbbpool.*",

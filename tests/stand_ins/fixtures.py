@@ -1,6 +1,7 @@
 """The stand-ins for the Kinect v1 and the Azure Kinect, on Linux and on Windows."""
 
 import ctypes
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -12,7 +13,8 @@ from pathlib import Path
 import pytest
 
 from kinegest.sources import open_source
-from kinegest.sources.kinect import azure, v1
+from kinegest.sources.kinect import azure, freenect, v1
+from kinegest.sources.kinect import source as kinect_source
 from stand_ins.feed import Feed, azure_records, v1_records
 
 PATIENCE_S = 120
@@ -61,6 +63,7 @@ def v1_feed(stand_ins, tmp_path, monkeypatch):
         os.add_dll_directory(str(stand_ins))
     else:
         monkeypatch.setattr(v1, "load_library", lambda: ctypes.CDLL(stand_ins / "libKinect10.so"))
+        monkeypatch.setattr(kinect_source, "V1_HERE", v1.KinectV1)
     monkeypatch.setattr(v1.KinectV1, "retry_s", 0.01)
     yield from _plugged(tmp_path, monkeypatch, "KINECT_V1_FEED", "kinect:v1", v1_records)
 
@@ -71,6 +74,17 @@ def azure_feed(stand_ins, tmp_path, monkeypatch):
     monkeypatch.setattr(azure, "CLOSING_S", PATIENCE_S)
     spec = f"kinect:azure:{stand_ins}"
     yield from _plugged(tmp_path, monkeypatch, "KINECT_AZURE_FEED", spec, azure_records)
+
+
+@pytest.fixture(name="freenect")
+def freenect_feed(stand_ins, tmp_path, monkeypatch):
+    library = stand_ins / "libfreenect.so.0.5"
+    if not (library.exists() and importlib.util.find_spec("mediapipe")):
+        pytest.skip("needs libfreenect's header, from libfreenect-dev, and the body tracker")
+    monkeypatch.setenv("KINEGEST_LIBFREENECT", str(library))
+    monkeypatch.setattr(freenect.FreenectV1, "retry_s", 0.2)
+    monkeypatch.setattr(freenect, "CLOSING_S", PATIENCE_S)
+    yield from _plugged(tmp_path, monkeypatch, "KINECT_FREENECT_FEED", "kinect:v1", None)
 
 
 @pytest.fixture(params=["v1", "azure"])

@@ -16,7 +16,7 @@ install_wheels() {
 }
 
 # The window is tested on Linux, so Qt stays out, as do the linters.
-wanted=$(uv export --quiet --frozen --no-header --no-annotate --no-emit-project \
+wanted=$(uv export --quiet --frozen --no-header --no-annotate --no-emit-project --no-group camera \
     --no-emit-package={pyside6-essentials,shiboken6,pyqtgraph,pytest-qt,mypy,ruff,import-linter})
 if [[ ! -f $rig/python/wheels.txt || $(<"$rig/python/wheels.txt") != "$wanted" ]]; then
     echo "Installing Python for Windows and the locked wheels in $rig"
@@ -32,7 +32,7 @@ install_wheels --editable .
 
 # What the pose model imports needs an older NumPy, so it lies apart, as under a user named José.
 wanted=$(uv export --quiet --frozen --no-hashes --extra webcam |
-    grep -E '^(mediapipe|numpy|opencv-contrib-python|protobuf|absl-py|attrs|flatbuffers)==')
+    grep -E '^(mediapipe|numpy|opencv-contrib-python|cv2-enumerate-cameras|protobuf|absl-py|attrs|flatbuffers)==')
 if [[ ! -f $rig/José/wheels.txt || $(<"$rig/José/wheels.txt") != "$wanted" ]]; then
     rm -rf "$rig/José"
     target=$rig/José install_wheels --requirements - <<<"$wanted"

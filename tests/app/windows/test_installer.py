@@ -62,8 +62,11 @@ EVERY_MODULE = """
 import importlib, pkgutil, kinegest, kinegest_app
 for package in kinegest, kinegest_app:
     for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
-        if "x11" not in module.name and "__main__" not in module.name:
-            importlib.import_module(module.name)
+        try:
+            if "__main__" not in module.name:
+                importlib.import_module(module.name)
+        except ModuleNotFoundError as error:
+            assert error.name in ("Xlib", "jeepney"), error  # Only Linux has these.
 """
 
 

@@ -193,9 +193,9 @@ def test_another_name_is_refused_with_the_choices(spec):
         open_source(spec)
 
 
-@pytest.mark.parametrize("spec", ["kinect", "kinect:v1", "kinect:v2"])
+@pytest.mark.parametrize("spec", ["kinect", "kinect:v2"])
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows can have the runtime")
 def test_other_systems_are_told_the_ways_round(spec):
     assert not runtime_installed()
-    with pytest.raises(SourceError, match=r"only for Windows.*osc:PORT.*webcam"):
+    with pytest.raises(SourceError, match=r"only on Windows.*osc:PORT.*webcam.*libfreenect"):
         open_source(spec).read(0.05)

@@ -89,6 +89,8 @@ class Report(msgspec.Struct):
 class AzureKinect(Model):
     settings: AzureSettings = field(default_factory=AzureSettings)
 
+    spec = "kinect:azure"
+    field_of_view = 75.0, 65.0
     no_sensor = (
         "No Azure Kinect is plugged in. Connect its power supply, and its cable to a USB 3.0 "
         "port. For a Femto, give the folder of Orbbec's K4A wrapper: kinect:azure:FOLDER."

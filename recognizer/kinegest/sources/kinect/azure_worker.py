@@ -117,7 +117,7 @@ class Device:
         sample, total = np.zeros((), MOTION), np.zeros(3)
         get, address = self._k4a.k4a_device_get_imu_sample, _address(sample)
         while self._feels_gravity and get(self._handle, address, 0) == DONE:
-            total += sample["acceleration"]
+            total += sample["acceleration"].astype(float)
         up = self.calibration["between"]["rotation"][ACCELEROMETER, DEPTH_CAMERA] @ total
         if 0 < (length := float(np.linalg.norm(up))) < math.inf:
             self._up = tuple((up / length).tolist())

@@ -8,12 +8,19 @@ from kinegest.sources.base import SourceState, SourceStatus
 from kinegest.sources.kinect import statuses
 from kinegest.sources.kinect.clock import BREAK_S, SensorClock
 from kinegest.sources.kinect.floor import Leveller
-from kinegest.sources.kinect.model import Model, Reading, Sensor, SensorAbsent, SensorFault
+from kinegest.sources.kinect.model import (
+    Model,
+    Reading,
+    Sensor,
+    SensorAbsent,
+    SensorBlind,
+    SensorFault,
+)
 
 STALL_S = 4.0
 """A healthy sensor can fall silent for 2 s soon after it has started."""
 SHORT_RUN_S = 30.0
-"""A sensor that is lost again this soon after coming back was hardly unplugged."""
+"""A sensor that is lost again this soon after coming back is taken to be restarting."""
 RECONNECT_S = 15.0
 """A runtime may pick up a replugged sensor by itself; this is for when it does not."""
 
@@ -29,7 +36,7 @@ class Connection:
         self._no_sensor = SourceStatus(SourceState.NO_SENSOR, model.no_sensor)
         self._silent = SourceStatus(SourceState.LOST, model.silent, "silent")
         self._restarting = SourceStatus(SourceState.LOST, model.breaks_off, "restarting")
-        self._sensor: Sensor | None = None
+        self.sensor: Sensor | None = None
         self._clock = SensorClock()
         self._leveller = Leveller()
         self._last_frame_at: float | None = None
@@ -46,7 +53,7 @@ class Connection:
             time.sleep(timeout_s)
             return None
         try:
-            sensor = self._sensor or self._connect()
+            sensor = self.sensor or self._connect()
             reading = sensor.wait(timeout_s)
             frame = None if reading is None else self._frame_of(reading)
             if frame is None:
@@ -57,10 +64,12 @@ class Connection:
         except SensorAbsent:
             self.status = self._no_sensor if self._last_frame_at is None else statuses.UNPLUGGED
             self._quiet_since = time.monotonic()
+        except SensorBlind as blindness:
+            self.status, self._quiet_since = blindness.status, time.monotonic()
         except SensorFault as fault:
             self.close()
             self.status, self.log = fault.status, tuple(fault.log)
-        if self._sensor is None:
+        if self.sensor is None:
             self._retry_at = time.monotonic() + self.model.retry_s
         return None
 
@@ -71,16 +80,16 @@ class Connection:
             self.status = self._no_sensor
 
     def close(self) -> None:
-        sensor, self._sensor = self._sensor, None
+        sensor, self.sensor = self.sensor, None
         if sensor is not None:
             sensor.close()
 
     def _connect(self) -> Sensor:
-        self._sensor = self.model.connect()
+        self.sensor = self.model.connect()
         self._quiet_since, self._is_starting = time.monotonic(), True
         if self.status.state is SourceState.NO_RUNTIME:
             self.status = statuses.STARTING
-        return self._sensor
+        return self.sensor
 
     def _frame_of(self, reading: Reading) -> Frame | None:
         now = time.monotonic()

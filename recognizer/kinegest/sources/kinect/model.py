@@ -29,6 +29,14 @@ class SensorAbsent(Exception):
     """The runtime is certain that no sensor is plugged in. An open `Sensor` keeps looking."""
 
 
+class SensorBlind(Exception):
+    """The sensor runs, but it is covered or in the dark. An open `Sensor` goes on."""
+
+    def __init__(self, status: SourceStatus) -> None:
+        super().__init__(status.advice)
+        self.status = status
+
+
 @dataclass(frozen=True)
 class Reading:
     """A frame in the v2's joints and axes, with time in 100 ns ticks and the tilt not undone."""
@@ -56,8 +64,12 @@ class Sensor(Protocol):
 class Model(ABC):
     """A kind of Kinect with the user's settings for it. Making one touches no device."""
 
+    spec: str
+    """The name of its source."""
+    field_of_view: tuple[float, float]
+    """Of the depth camera, in degrees across and up."""
     no_sensor: str
-    """Like the three below, advice with its cure."""
+    """This and the next three are what the user is told of each fault, with its cure."""
     silent: str
     breaks_off: str
     too_slow: str

@@ -5,39 +5,68 @@ import itertools
 import sys
 import time
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple
 
 from kinegest.errors import SourceError
 from kinegest.skeleton import Frame
 from kinegest.sources.base import SourceState, SourceStatus
+from kinegest.sources.camera_view import CameraView
 from kinegest.sources.kinect import statuses
 from kinegest.sources.kinect.azure import AzureKinect
 from kinegest.sources.kinect.azure_settings import AzureSettings
 from kinegest.sources.kinect.clock import BREAK_S
 from kinegest.sources.kinect.connection import STALL_S, Connection
+from kinegest.sources.kinect.freenect import FreenectSensor, FreenectV1
 from kinegest.sources.kinect.model import Model, SensorFault
 from kinegest.sources.kinect.v1 import KinectV1
 from kinegest.sources.kinect.v2 import KinectV2
+from kinegest.sources.needs import Needs
+
+V1_HERE = KinectV1 if sys.platform == "win32" else FreenectV1
 
 
-def every_model() -> list[Model]:
-    """Those that can work on this system, in the order in which they are tried."""
-    if sys.platform == "win32":
-        return [KinectV2(), KinectV1(), AzureKinect()]
-    # With no Azure Kinect, the v2 explains what to do instead.
-    return [AzureKinect() if _is_installed(AzureKinect()) else KinectV2()]
+class Offer(NamedTuple):
+    """A model that can work on this system. `missing` says what to install first, if anything."""
+
+    spec: str
+    title: str
+    missing: str
+    field_of_view_deg: tuple[float, float]
+
+
+def survey() -> list[Offer]:
+    """No sensor is touched."""
+    return [
+        Offer(model.spec, model.title.partition(" (")[0], _missing(model), model.field_of_view)
+        for model in _possible_models()
+    ]
 
 
 def runtime_installed() -> bool:
     """Whether the runtime of any Kinect is on this machine. No sensor is touched."""
-    return any(map(_is_installed, every_model()))
+    return not all(map(_missing, _possible_models()))
 
 
-def _is_installed(model: Model) -> bool:
+def every_model() -> list[Model]:
+    """Those that plain `kinect` tries, in order."""
+    if sys.platform == "win32":
+        return _possible_models()
+    # With no runtime at all, the v2's refusal says what can be done instead.
+    return [model for model in _possible_models() if not _missing(model)] or [KinectV2()]
+
+
+def _possible_models() -> list[Model]:
+    if sys.platform == "win32":
+        return [KinectV2(), KinectV1(), AzureKinect()]
+    return [FreenectV1()] if sys.platform == "darwin" else [FreenectV1(), AzureKinect()]
+
+
+def _missing(model: Model) -> str:
     try:
-        return bool(model.runtime())
-    except (SensorFault, SourceError):
-        return False
+        model.runtime()
+    except (SensorFault, SourceError) as error:
+        return str(error)
+    return ""
 
 
 class KinectSource:
@@ -60,23 +89,12 @@ class KinectSource:
         self._latest: tuple[float, float] | None = None
         """The last frame's time, and when it came."""
 
-    @classmethod
-    def parse(cls, detail: str = "") -> Self:
+    @staticmethod
+    def parse(detail: str = "") -> "KinectSource":
         """The source for what follows `kinect:`."""
-        name, _, settings = detail.partition(":")
-        match name.strip().lower(), settings.strip().lower():
-            case "", "":
-                return cls()
-            case "v1", "" | "seated" as posture:
-                return cls([KinectV1(seated=bool(posture))])
-            case "v2", "":
-                return cls([KinectV2()])
-            case "azure", _:
-                return cls([AzureKinect(AzureSettings.parse(settings))])
-        raise SourceError(
-            f"{detail!r} is not a Kinect. Use kinect, kinect:v1, kinect:v1:seated, kinect:v2 or "
-            "kinect:azure."
-        )
+        models = _models_named(detail)
+        has_picture = any(isinstance(model, FreenectV1) for model in models)
+        return (TrackedKinectSource if has_picture else KinectSource)(models)
 
     @property
     def dropped(self) -> int:
@@ -129,6 +147,11 @@ class KinectSource:
         return self._in_question.log
 
     @property
+    def field_of_view(self) -> tuple[float, float]:
+        """In degrees across and up."""
+        return self._in_question.model.field_of_view
+
+    @property
     def speed_advice(self) -> str:
         return self._in_use.model.too_slow
 
@@ -139,7 +162,7 @@ class KinectSource:
         return self._in_use.model.breaks_off if breaks or self.status == statuses.UNPLUGGED else ""
 
     def _relevance(self, connection: Connection) -> tuple[int, bool]:
-        """A sensor that is there says more than one that is looked for, or one that is not."""
+        """Whose status to show: a fault first, then a start, an unplugging and an absence."""
         status = connection.status
         if status == statuses.UNPLUGGED:
             rank = 2
@@ -159,3 +182,39 @@ class KinectSource:
             if other is not connection:
                 other.stand_by()
         return dataclasses.replace(frame, time=self._latest[0])
+
+
+class TrackedKinectSource(KinectSource):
+    """It may use the webcam's tracker, so it has a picture and tracks only what is needed."""
+
+    _needs = Needs()
+
+    def track(self, needs: Needs) -> None:
+        self._needs = needs
+
+    def camera_view(self) -> CameraView | None:
+        sensor = self._in_question.sensor
+        return sensor.camera_view() if isinstance(sensor, FreenectSensor) else None
+
+    def read(self, timeout_s: float) -> Frame | None:
+        for connection in self._connections:
+            if isinstance(connection.sensor, FreenectSensor):
+                connection.sensor.track(self._needs)
+        return super().read(timeout_s)
+
+
+def _models_named(detail: str) -> list[Model]:
+    name, _, settings = detail.partition(":")
+    match name.strip().lower(), settings.strip().lower():
+        case "", "":
+            return every_model()
+        case "v1", "" | "seated" as posture:
+            return [V1_HERE(seated=bool(posture))]
+        case "v2", "":
+            return [KinectV2()]
+        case "azure", _:
+            return [AzureKinect(AzureSettings.parse(settings))]
+    raise SourceError(
+        f"{detail!r} is not a Kinect. Use kinect, kinect:v1, kinect:v1:seated, kinect:v2 or "
+        "kinect:azure."
+    )

@@ -20,7 +20,7 @@ NO_RUNTIME = SourceStatus(
     "Kinect or a Femto.",
 )
 NOT_WINDOWS = (
-    "The runtimes of the Kinect v1 and v2 exist only for Windows. Send skeletons from a Windows "
-    "machine to --source osc:PORT, or use --source webcam. An Azure Kinect works on Linux too, "
-    "once Microsoft's Body Tracking SDK 1.1 is installed."
+    "The Kinect v2 works only on Windows: send its skeletons from there to --source osc:PORT, or "
+    "use --source webcam. Here a Kinect v1 needs libfreenect, and on Linux an Azure Kinect needs "
+    "Microsoft's Body Tracking SDK 1.1."
 )

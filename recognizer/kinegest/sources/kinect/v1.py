@@ -1,4 +1,4 @@
-"""The Kinect v1, for the Xbox 360 or for Windows, through `Kinect10.dll` of SDK 1.8."""
+"""The Kinect v1 (for Xbox 360, or for Windows) on Windows: through `Kinect10.dll` of SDK 1.8."""
 
 import ctypes
 import math
@@ -16,13 +16,29 @@ from kinegest.skeleton import N_JOINTS, Body
 from kinegest.sources.base import SourceState
 from kinegest.sources.kinect import statuses
 from kinegest.sources.kinect.clock import TICKS_PER_S
-from kinegest.sources.kinect.model import Model, Reading, SensorAbsent, SensorFault, file_version
+from kinegest.sources.kinect.model import (
+    Model,
+    Reading,
+    Sensor,
+    SensorAbsent,
+    SensorFault,
+    file_version,
+)
 from kinegest.sources.kinect.spine import with_spine
 
 LIBRARY = "Kinect10.dll"
-# Slots of INuiSensor.
-RELEASE, INITIALIZE, SHUT_DOWN, GET_TILT, ENABLE, NEXT_FRAME, STATUS = 2, 3, 4, 15, 16, 19, 26
-USES_SKELETON, SEATED = 0x8, 0x4
+
+# The places of INuiSensor's methods in its table.
+RELEASE = 2
+INITIALIZE = 3
+SHUT_DOWN = 4
+GET_TILT = 15
+ENABLE = 16
+NEXT_FRAME = 19
+STATUS = 26
+
+USES_SKELETON = 0x8
+SEATED = 0x4
 NOT_TRACKED, INFERRED, TRACKED = range(3)
 N_V1_JOINTS = 20
 SKELETON = np.dtype(
@@ -81,6 +97,8 @@ class KinectV1(Model):
 
     seated: bool = False
 
+    spec = "kinect:v1"
+    field_of_view = 57.0, 43.0
     no_sensor = "No Kinect v1 is plugged in. Connect its 12 V adapter, and its cable to a USB port."
     silent = "The Kinect v1 is plugged in but sends no frames. Try another USB port, with no hub."
     breaks_off = "The Kinect v1 breaks off. Check its 12 V adapter, and try another USB port."
@@ -94,7 +112,7 @@ class KinectV1(Model):
         load_library()
         return {LIBRARY: file_version(LIBRARY)}
 
-    def connect(self) -> "V1Sensor":
+    def connect(self) -> Sensor:
         return V1Sensor(self.seated)
 
 
@@ -108,7 +126,7 @@ def load_library() -> ctypes.CDLL:
 
 
 class V1Sensor:
-    """The first sensor, through its interface: the flat functions cannot say what is wrong."""
+    """The first sensor, through its COM interface: the SDK's plain functions cannot tell faults."""
 
     def __init__(self, seated: bool) -> None:
         library, count = load_library(), c_int32()
@@ -134,12 +152,12 @@ class V1Sensor:
             try:
                 _check(self._call(STATUS) or (0 if code in NO_FRAME else code))
             except SensorAbsent:
-                # This interface is dead for good, unlike one that has yet to find a sensor.
+                # This interface never recovers from unplugging, so a new one must be made.
                 lost = statuses.UNPLUGGED
                 raise SensorFault(lost.state, lost.advice, lost.code) from None
             return None
         bodies = tuple(_body(each) for each in frame["skeletons"] if each["state"] == TRACKED)
-        return Reading(int(frame["time_ms"]) * TICKS_PER_S // 1000, self._upward(), bodies)
+        return Reading(frame["time_ms"].item() * TICKS_PER_S // 1000, self._upward(), bodies)
 
     def is_available(self) -> bool:
         return True

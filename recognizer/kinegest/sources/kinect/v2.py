@@ -32,6 +32,8 @@ _NEW_DRIVER = "In Device Manager, update its driver to 2.2, which Windows 10 and
 
 
 class KinectV2(Model):
+    spec = "kinect:v2"
+    field_of_view = 70.0, 60.0
     no_sensor = (
         "No Kinect is plugged in. Connect its power supply, and its cable to a USB 3.0 port."
     )
