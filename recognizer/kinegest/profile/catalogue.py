@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from kinegest.control.bindings.file import BindingsFile
 from kinegest.errors import FileError, KinegestError
-from kinegest.gesture import is_same_name
+from kinegest.gesture import Gesture, is_same_name
 from kinegest.limits import MAX_NAME_LENGTH
 from kinegest.profile.manifest import (
     BINDINGS,
@@ -157,11 +157,31 @@ def add_starter_gestures(profile: Profile) -> None:
     """Add those of the ready gestures that it lacks, under any name, and whose names are free."""
     from kinegest.recognition.starter import starter_gestures
 
-    with profile.one_change("add the ready gestures"):
-        for gesture in starter_gestures():
-            had = {each.settings.ready for each in profile.gestures} - {None}
-            if gesture.name not in profile and gesture.settings.ready not in had:
-                profile.add_takes(gesture.name, gesture.takes, gesture.settings)
+    _add(profile, _lacking(profile, starter_gestures()), "add the ready gestures")
+
+
+def lacking_signs(profile: Profile) -> list[Gesture]:
+    """The ready hand signs that `add_ready_signs` would add."""
+    from kinegest.recognition.starter import ready_signs
+
+    return _lacking(profile, ready_signs())
+
+
+def add_ready_signs(profile: Profile) -> None:
+    _add(profile, lacking_signs(profile), "add the ready hand signs")
+
+
+def _lacking(profile: Profile, gestures: list[Gesture]) -> list[Gesture]:
+    had = {each.settings.ready for each in profile.gestures}
+    return [
+        each for each in gestures if each.name not in profile and each.settings.ready not in had
+    ]
+
+
+def _add(profile: Profile, gestures: list[Gesture], description: str) -> None:
+    with profile.one_change(description):
+        for gesture in gestures:
+            profile.add_takes(gesture.name, gesture.takes, gesture.settings)
 
 
 def unused_name(name: str, own_folder: Path | None = None) -> str:

@@ -11,6 +11,7 @@ _BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE
 
 STARTER_MODEL = _BUNDLED / "models" / "starter.kgm"
 WEIGHTS = _BUNDLED / "models" / "weights.npz"
+HAND_WEIGHTS = _BUNDLED / "models" / "hand_weights.npz"
 STARTER_TAKES = _BUNDLED / "recordings" / "starter"
 DEMO_SESSION = _BUNDLED / "recordings" / "demo.csv"
 DEMO_DIAL = _BUNDLED / "recordings" / "demo-dial.csv"

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kinegest.events import Detection
-from kinegest.gesture import Gesture, GestureSettings
+from kinegest.gesture import SIGN_NAMES, Gesture, GestureSettings
 from kinegest.skeleton import DEFAULT_FPS, Take
 from kinegest.synthetic import gesture_take
+from kinegest.synthetic.desk import desk_take
 from kinegest.synthetic.script import Hand
 
 if TYPE_CHECKING:
@@ -90,4 +91,6 @@ def first_example(gesture: Gesture) -> Take | None:
 
 @cache
 def _example(name: str, hand: Hand, seed: int) -> Take:
+    if name in SIGN_NAMES:
+        return desk_take(name, hand="left" if hand == "left" else "right", seed=seed)
     return gesture_take(name, hand=hand, seed=seed)
