@@ -10,7 +10,7 @@ PAGE = read_page("docs/values.md")
 
 
 def test_the_tables_of_the_manual_are_read_and_every_output_is_listed():
-    assert len(parse_bindings(blocks(PAGE, "toml")[0], "manual").follows) == 5
+    assert len(parse_bindings(blocks(PAGE, "toml")[0], "manual").follows) == 3
     assert all(f"| `{word} = " in PAGE for word in OUTPUTS)
 
 

@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -5,7 +6,9 @@ import numpy as np
 import pytest
 
 from hands import FIST, POINTING, hand, hand_alone
-from kinegest import Frame, HandState, Values
+from kinegest import Frame, HandState, Joint, Values
+from kinegest.rig import HANDS
+from kinegest.values.intent import Hindrance
 from kinegest.values.person import Person
 from kinegest.values.pointer import Pointer
 from kinegest.values.reach import LIMBS
@@ -120,7 +123,7 @@ def test_a_hand_that_is_slow_to_settle_still_takes_the_pointer():
 
 
 def test_an_arm_that_the_sensor_only_guesses_hinders_nothing():
-    puppet = Puppet(left=aiming(0.8, 0.6)).move(0.7, right=aiming(0.3, 0.6)).wait(1.2)
+    puppet = Puppet().move(0.7, left=aiming(0.8, 0.6), right=aiming(0.3, 0.6)).wait(1.2)
     assert not any(point(puppet))
     guessed = frozenset(LIMBS["hand_left"].joints)
     puppet.frames = [
@@ -129,13 +132,93 @@ def test_an_arm_that_the_sensor_only_guesses_hinders_nothing():
     assert point(puppet)[-1][:2] == pytest.approx((0.3, 0.6), abs=0.02)
 
 
-@pytest.mark.parametrize("first", [OPEN, HandState.NOT_TRACKED])
-def test_a_source_with_hand_states_never_dwells_however_long_it_cannot_tell(first):
-    puppet = Puppet(state=UNKNOWN).hand(first).hand(UNKNOWN, 6).vanish(1)
-    puppet.move(0.7, right=aiming(0.3, 0.6)).wait(1.2).move(0.5, right=aiming(0.6, 0.6)).wait(3)
-    values = Values(["pointer.pressed"])
-    seen = [values.read(frame.time, next(iter(frame.bodies), None)) for frame in puppet.frames]
-    assert {each["pointer.pressed"] for each in seen if each} == {0}
+@pytest.mark.parametrize("later", [UNKNOWN, HandState.NOT_TRACKED])
+def test_auto_dwells_once_hand_states_have_stopped_and_closes_when_they_are_back(later):
+    puppet = raised().hand(later, 0).move(0.5, right=aiming(0.5, 0.6)).wait(3)
+    assert not turns(point(puppet, for_desktop=True))
+    puppet.move(0.6, right=aiming(0.7, 0.6)).wait(1.5)
+    puppet.hand(OPEN).move(0.5, right=aiming(0.2, 0.6)).wait(2).hand(CLOSED, 0.3).hand(OPEN, 1)
+    clicks = turns(point(puppet, for_desktop=True))
+    assert [round(aim.x, 1) for aim in clicks] == [0.7, 0.7, 0.2, 0.2]
+
+
+def test_a_hand_that_cannot_open_points_where_dwelling_was_chosen():
+    puppet = raised(state=CLOSED).move(0.5, right=aiming(0.5, 0.6)).wait(1.5)
+    assert len(turns(point(puppet, click="dwell"))) == 2
+
+
+BENT = {
+    "at the breastbone": (0.18, -0.15, -0.2),
+    "in a sling": (0.25, -0.22, -0.2),
+    "before its shoulder": (0.02, -0.08, -0.25),
+}
+
+
+@pytest.mark.parametrize("bent", BENT)
+@pytest.mark.parametrize("wait_s", [0.3, 5])
+def test_an_arm_that_rests_bent_neither_hinders_the_other_nor_keeps_the_pointer(bent, wait_s):
+    puppet = Puppet(left=BENT[bent], noise_m=0.003).wait(wait_s)
+    for _ in range(2):
+        puppet.move(0.7, right=aiming(0.5, 0.6)).wait(1.3).move(1, right=aiming(0.1, 0.2)).wait(4)
+        assert point(puppet)[-1][:2] == pytest.approx((0.1, 0.2), abs=0.03)
+        assert point(puppet.move(0.6, right=HANGING).wait(2))[-1] is None
+
+
+def closing_at(puppet, start_s, end_s=math.inf):
+    """The same frames, with the right hand closed between two times."""
+    for index, frame in enumerate(puppet.frames):
+        if start_s <= frame.time < end_s:
+            body = replace(frame.bodies[0], hands=(OPEN, CLOSED))
+            puppet.frames[index] = Frame(frame.time, (body,))
+    return puppet
+
+
+@pytest.mark.parametrize("lowering_s", [0.5, 1, 3])
+@pytest.mark.parametrize("closes_after", [-0.1, 0, 0.15, 0.3, 0.4])
+@pytest.mark.parametrize("x", [0.1, 0.6])
+def test_closing_the_hand_while_lowering_it_presses_nothing(x, closes_after, lowering_s):
+    puppet = raised(x, 0.9)
+    closes_at = puppet.frames[-1].time + closes_after * (lowering_s if closes_after > 0 else 1)
+    closing_at(puppet.move(lowering_s, right=HANGING).wait(1), closes_at)
+    assert not turns(point(puppet, for_desktop=True))
+
+
+@pytest.mark.parametrize("pause_s", [0, 0.6])
+@pytest.mark.parametrize("held_s", [0.2, 1])
+def test_a_drag_downwards_that_stops_on_the_screen_arrives(held_s, pause_s):
+    puppet = raised(0.3, 0.9).hand(CLOSED, held_s).move(0.8, right=aiming(0.3, 0.3)).wait(pause_s)
+    down, up = turns(point(puppet.hand(OPEN, 1), for_desktop=True))
+    assert (down.y, up.y) == pytest.approx((0.9, 0.3), abs=0.06)
+
+
+def test_what_a_hand_still_drags_as_it_lets_go_stays_where_it_last_was_held():
+    puppet = raised().hand(CLOSED, 0.3).move(0.5, right=aiming(0.7, 0.6)).wait(0.4)
+    _, up = turns(point(puppet.move(0.8, right=HANGING).wait(0.3), for_desktop=True))
+    assert up[:2] == pytest.approx((0.7, 0.6), abs=0.05)
+
+
+HINDERED = {
+    Hindrance.TOO_LOW: lambda p: p.move(0.7, right=aiming(0.5, 0.0)),
+    Hindrance.TOO_FAR_OUT: lambda p: p.move(0.7, right=(0.55, 0, -0.1)),
+    Hindrance.TOO_NEAR_BODY: lambda p: p.move(0.7, right=(0.25, -0.05, -0.05)),
+    Hindrance.AT_FACE: lambda p: p.move(0.7, right=AT_THE_FACE),
+    Hindrance.CLOSED: lambda p: p.hand(CLOSED).move(0.7, right=aiming(0.5, 0.5)),
+    Hindrance.OTHER_HAND: lambda p: p.move(0.7, right=aiming(0.5, 0.5), left=aiming(0.5, 0.5)),
+    None: lambda p: p.move(0.7, right=aiming(0.5, 0.5)),
+}
+
+
+def hindrances(puppet):
+    pointer, values = Pointer(), Values(())
+    for frame in puppet.frames:
+        pointer.step(values.see(frame.time, frame.bodies[0]))
+        yield pointer.hindrance
+
+
+@pytest.mark.parametrize("hindrance", HINDERED)
+def test_a_raised_hand_is_told_why_it_has_no_pointer_but_not_all_day(hindrance):
+    told = list(hindrances(HINDERED[hindrance](Puppet().wait(0.3)).wait(12)))
+    assert set(told) == {None, hindrance} and told[90] is hindrance and told[-1] is None
 
 
 @pytest.mark.parametrize("closed_s", [0.13, 0.3, 0.6])
@@ -193,3 +276,15 @@ def test_fingers_that_are_lost_for_a_frame_now_and_then_still_take_the_pointer()
 @pytest.mark.parametrize("shape", [hand(FIST), hand()[:, [0, 2, 1]]], ids=["a fist", "lying flat"])
 def test_at_a_desk_only_a_palm_that_is_held_up_takes_the_pointer(shape):
     assert not any(point(at_a_desk((3, shape, 0.1))))
+
+
+@pytest.mark.parametrize(("head_z", "points"), [(0.9, True), (0.66, False)])
+def test_at_a_desk_a_palm_before_the_face_points_and_one_that_touches_it_does_not(head_z, points):
+    desk = at_a_desk((3, hand(), 0.1))
+    for index, frame in enumerate(desk.frames):
+        joints = frame.bodies[0].points.copy()
+        joints[Joint.HEAD] = 0.05, 0.28, head_z
+        body = replace(frame.bodies[0], points=joints, rig=HANDS)
+        desk.frames[index] = Frame(frame.time, (body,))
+    assert any(point(desk)) is points
+    assert list(hindrances(desk))[-1] is (None if points else Hindrance.AT_FACE)

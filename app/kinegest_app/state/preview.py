@@ -10,12 +10,12 @@ from kinegest.control.bindings.binding import Bindings
 from kinegest.control.following.follow import POINTING, Follow, Reading, Route
 from kinegest.control.following.gauge import Gauge, Seen
 from kinegest.gesture import Gesture
+from kinegest.history import MAX_GAP_S
 from kinegest.sources.base import SourceState
 from kinegest.storage.formats import read_take
 from kinegest.storage.places import DEMO_DIAL
 from kinegest.values.dial import Dial
-from kinegest.values.own_range import RANGE_VALUES
-from kinegest.values.person import MAX_GAP_S
+from kinegest.values.own_range import RangeFinder
 from kinegest.values.values import Taught, Values
 
 if TYPE_CHECKING:
@@ -53,6 +53,10 @@ class Preview:
         self._readings: Mapping[Route, Reading] = {}
         self.needs_fingers = False
 
+    @property
+    def pointer_hint(self) -> str:
+        return self._gauge.pointer_hint
+
     def watch(self, follows: Iterable[Follow], model: Taught | None) -> None:
         wanted = tuple(follows), model
         if wanted != self._wanted:
@@ -86,9 +90,9 @@ class RangeWatcher:
     needs_fingers = True
 
     def __init__(self) -> None:
-        self.frames: list[dict[str, float]] = []
+        self.finder = RangeFinder()
         self.elapsed_s = 0.0
-        self._values = Values(RANGE_VALUES)
+        self._values = Values(())
         self._time: float | None = None
 
     @property
@@ -99,9 +103,9 @@ class RangeWatcher:
         if step is None or step.body is None or self.is_over:
             return
         time = step.frame.time
-        values = self._values.read(time, step.body)
+        person = self._values.see(time, step.body)
         if self.elapsed_s >= RANGE_READY_S:
-            self.frames.append(values)
+            self.finder.see(person)
         if self._time is not None and 0 < time - self._time <= MAX_GAP_S:
             self.elapsed_s += time - self._time
         self._time = time

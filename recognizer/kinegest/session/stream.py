@@ -146,6 +146,7 @@ class Stream:
             self._tell_listeners(None)
             return
         self._follow_players(step)
+        self._dispatcher.drop_signs_of_pointer(step)
         states = [self._dispatcher.state_of(each.person) for each in step.detections]
         self._dispatcher.handle(step)
         self._dispatcher.follow(step.frame.time, self.in_view(step))

@@ -10,40 +10,57 @@ from typing import Self
 
 import numpy as np
 
+from kinegest import rig
 from kinegest.errors import KinegestError
 from kinegest.skeleton import N_JOINTS, WRISTS, Body, Floats, Joint, Take
 from kinegest.values.finger_dial import FINGERS, DialHand
 from kinegest.values.person import Person
 from kinegest.values.reach import HANDS, LIMBS, Point, Reach, clamped
 
+MIN_TRAVEL = 0.08
+"""The least that a limb must travel in a take. Less could be the sensor's noise."""
+
 # Tuned on half of the people of `benchmarks/dials.py`. Lengths are in arm lengths, about 0.6 m.
 _PARTS = (*HANDS, "head", "knee_left", "knee_right", "foot_left", "foot_right", FINGERS)
-_ARM_AT_REST, _FINGERS_MOVE = 0.3, 0.15
-"""The fingers are the dial where they travel this far, and no limb travels further than that."""
+_ARM_AT_REST = 0.3
+"""The fingers can be the dial only where no limb travels further than this."""
+_FINGERS_MOVE = 0.15
+"""And only where they travel this far themselves."""
 _NOBODY = Body(np.full((N_JOINTS, 3), np.nan))
 _N_POINTS = 32
-MIN_TRAVEL = 0.08
 _MOVING_SHARE = 0.5
 """A limb is part of the dial if it travels this share of what the busiest one does."""
 _LEANING_SHARE = 0.75
+"""Where the head travels this share, the dial is a lean, and the head alone counts."""
 _SEEN_SHARE = 0.75
+"""A limb counts only if it is seen in this share of a take."""
+_RETURNED_SHARE = 0.75
+"""A take that ends nearer its start than this share of its extent has a way back, which is cut."""
 _STRIDE_SHARE = 0.15
 """A path is measured in strides of this share of its extent, so that noise adds no length."""
 _END_SHARE = 0.02
 """This much of each end counts as the end, so that 0 and 1 are easy to reach."""
-_NEAR, _NEAR_SHARE = 0.15, 0.25
-"""How near the path a limb picks the dial up: this, plus a share of the path's extent."""
+_NEAR = 0.15
+"""How near the path a limb picks the dial up. Larger turns it by accident more often."""
+_NEAR_SHARE = 0.25
+"""This share of the path's extent is added to that."""
 _LET_GO = 1.3
+"""A limb lets go this many times as far from the path as it picks up."""
 _TREND_S = 0.1
+"""The time over which a limb's direction is judged."""
 _LEAVING_PER_S = 0.3
+"""A limb is leaving when it moves away from the path at least this fast."""
 _LEAVING_SLOPE = 0.7
-"""A limb is leaving when it moves away from the path by this share of its way along it."""
+"""And by at least this share of its way along the path."""
 _FALLING_PER_S = 1.0
 """Hands that fall faster are taken to be going to rest. Higher drags the dial further with them."""
 _RESTING_DROP = 0.72
+"""Hands this far below their shoulders are at rest."""
 _PICK_UP = 0.05
-_SMOOTHING_S, _SMOOTHED = 0.3, 0.02
-"""A change much smaller than `_SMOOTHED` takes this long to be followed; a larger one, no time."""
+"""How near to its setting a dial is picked up. Larger is easier, and makes it jump."""
+_SMALL_CHANGE = 0.02
+_SMOOTHING_S = 0.3
+"""A change well under `_SMALL_CHANGE` takes this long to be followed; a larger one, no time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +69,8 @@ class Dial:
 
     limbs: tuple[str, ...]
     path: Floats
+    at_desk: bool = False
+    """Its takes had hands with no body."""
 
     @classmethod
     def learn(cls, takes: Sequence[Take]) -> Self:
@@ -65,7 +84,7 @@ class Dial:
         if not travels:
             raise KinegestError(
                 "a dial needs takes that show both shoulders and the limb that moves, "
-                "or fingers that move. Teach it in full view."
+                "or a hand with its fingers. Teach it in full view."
             )
         furthest = max(travels.values())
         if furthest < MIN_TRAVEL:
@@ -77,13 +96,13 @@ class Dial:
         if travels.get("head", 0.0) >= _LEANING_SHARE * furthest:
             # In a lean or a bow the arms only dangle, and never twice alike.
             limbs = ("head",)
-        paths = [_even_path(np.hstack([each[limb] for limb in limbs])) for each in tracks]
+        paths = [_outward_path(np.hstack([each[limb] for limb in limbs])) for each in tracks]
         path = np.mean(paths, axis=0)
         if _from_start(path).max() < _MOVING_SHARE * max(_from_start(p).max() for p in paths):
             raise KinegestError(
                 "its takes go different ways. Keep those from the lowest setting to the highest."
             )
-        return cls(limbs, path)
+        return cls(limbs, path, all(take.rig == rig.HANDS for take in takes))
 
     @property
     def needs_fingers(self) -> bool:
@@ -93,8 +112,8 @@ class Dial:
         """Whether a recording with only these joints can turn it."""
         if self.needs_fingers:
             return any(wrist in joints for wrist in WRISTS)
-        needed = {Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT}
-        if not set(HANDS).issuperset(self.limbs):
+        needed = set() if self.at_desk else {Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT}
+        if not {*HANDS, "head"}.issuperset(self.limbs):
             needed |= {Joint.HIP_LEFT, Joint.HIP_RIGHT}
         seen = set(joints)
         return needed <= seen and all(seen.intersection(LIMBS[each].joints) for each in self.limbs)
@@ -200,8 +219,8 @@ class Turning:
     def _approach(self, made: float, step_s: float) -> None:
         setting = made if self.setting is None else self.setting
         gap = made - setting
-        turn = step_s / _SMOOTHING_S * (1 + (gap / _SMOOTHED) ** 2)
-        is_at_end = made in (0.0, 1.0) and abs(gap) < _SMOOTHED
+        turn = step_s / _SMOOTHING_S * (1 + (gap / _SMALL_CHANGE) ** 2)
+        is_at_end = made in (0.0, 1.0) and abs(gap) < _SMALL_CHANGE
         self.setting = made if is_at_end else setting + gap * turn / (1 + turn)
 
 
@@ -224,21 +243,26 @@ def limb_tracks(take: Take) -> dict[str, Floats]:
             filled = np.column_stack([np.interp(frames, seen, axis[seen]) for axis in rows.T])
             tracks[limb] = np.median([filled[:-2], filled[1:-1], filled[2:]], axis=0)
     fingers = tracks.pop(FINGERS, None)
-    if fingers is None or any(_from_start(each).max() > _ARM_AT_REST for each in tracks.values()):
+    if fingers is None:
         return tracks
-    return (
-        {FINGERS: fingers} if not tracks or _from_start(fingers).max() > _FINGERS_MOVE else tracks
-    )
+    of_fingers = _from_start(fingers).max()
+    of_limbs = max((_from_start(each).max() for each in tracks.values()), default=0.0)
+    if take.rig == rig.HANDS:
+        is_of_fingers = of_fingers > of_limbs
+    else:
+        is_of_fingers = not tracks or (of_limbs <= _ARM_AT_REST and of_fingers > _FINGERS_MOVE)
+    return {FINGERS: fingers} if is_of_fingers else tracks
 
 
 def _from_start(track: Floats) -> Floats:
     return np.linalg.norm(track - track[0], axis=1)
 
 
-def _even_path(track: Floats) -> Floats:
+def _outward_path(track: Floats) -> Floats:
+    """A track up to its furthest point, in `_N_POINTS` steps of equal length."""
     away = _from_start(track)
     extent = float(away.max())
-    if away[-1] < 0.75 * extent:
+    if away[-1] < _RETURNED_SHARE * extent:
         track = track[: int(away.argmax()) + 1]
     corners = [track[0]]
     for pose in track[1:]:

@@ -10,7 +10,9 @@ from kinegest.values.reach import HANDS, LIMBS, share
 Pair = tuple[complex, complex]
 """A hand and its wrist."""
 
-_DESK_REACH_M = 0.48
+ARM_REACH_M = 1.08
+"""From 0 to 1 of a hand's x or y, for an adult."""
+DESK_REACH_M = 0.48
 """What stands for the reach at a desk, so that 24 cm cover the screen."""
 _SHOULDERS = [Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT]
 _HIPS = Joint.HIP_LEFT, Joint.HIP_RIGHT
@@ -25,7 +27,7 @@ class ArmTrack:
 
     def see(self, person: Person) -> Pair | None:
         offsets = person.reach.offsets(self._hand)
-        if offsets is None:
+        if offsets is None or person.reach.at_desk:
             return None
         across, up, _ = LIMBS[self._hand].box
         scale = person.reach.arm_m / self._arm_m
@@ -53,13 +55,13 @@ class DeskTrack:
         if (fingers := person.body.fingers) is None:
             return None
         own = fingers[self._side]
-        palm = complex(*own[list(KNUCKLES), :2].mean(axis=0)) / _DESK_REACH_M
-        wrist = complex(*own[Finger.WRIST, :2]) / _DESK_REACH_M
+        palm = complex(*own[list(KNUCKLES), :2].mean(axis=0)) / DESK_REACH_M
+        wrist = complex(*own[Finger.WRIST, :2]) / DESK_REACH_M
         if math.isnan(palm.real + wrist.real):
             return None
-        has_shoulders = person.reach.offsets(HANDS[self._side]) is not None
+        has_shoulders = _has_arm(person, HANDS[self._side])
         if has_shoulders:
-            root = complex(*person.body.points[_SHOULDERS, :2].mean(axis=0)) / _DESK_REACH_M
+            root = complex(*person.body.points[_SHOULDERS, :2].mean(axis=0)) / DESK_REACH_M
             palm, wrist = palm - root, wrist - root
         if has_shoulders is not self._has_shoulders:
             self._has_shoulders, self._shift = has_shoulders, self._last - (palm + wrist) / 2
@@ -75,11 +77,18 @@ class DeskTrack:
 
 
 def is_at_desk(person: Person, hand: str, has_own_range: bool) -> bool:
-    """Its fingers are seen, and the hips are not. A range of one's own holds wherever it can."""
+    """Whether the hand's fingers are seen, and the hips are not.
+
+    Someone who has a range of their own goes by their shoulder whenever that is seen.
+    """
     body = person.body
     if body.fingers is None or math.isnan(body.fingers[HANDS.index(hand), Finger.WRIST, 0]):
         return False
-    if person.reach.offsets(hand) is None:
+    if not _has_arm(person, hand):
         return True
     is_seated = all(hip in body.inferred or math.isnan(body.points[hip, 0]) for hip in _HIPS)
     return is_seated and not has_own_range
+
+
+def _has_arm(person: Person, hand: str) -> bool:
+    return not person.reach.at_desk and person.reach.offsets(hand) is not None

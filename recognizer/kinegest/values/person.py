@@ -1,11 +1,14 @@
 """What every value of one person is measured from."""
 
+import math
+
+from kinegest.history import MAX_GAP_S
 from kinegest.skeleton import DEFAULT_FPS, Body, HandState
-from kinegest.values.reach import Reach
+from kinegest.values.reach import HANDS, Point, Reach
 from kinegest.values.steadying import Grip
 
-MAX_GAP_S = 0.5
-"""After a longer gap between frames, nothing that was seen before still holds."""
+_MOVE = 0.4
+"""How far a hand goes, in arm lengths, to have moved. Turning a page or a spasm shifts it less."""
 
 
 class Person:
@@ -17,13 +20,14 @@ class Person:
         Left, then right.
     step_s : float
         The time since the frame before.
-    tells_hands : bool
-        Whether the source has hand states, even if it cannot make them out just now.
+    moved_at : dict
+        When each of `HANDS` last moved; minus infinity if it has not.
     """
 
-    def __init__(self, time: float, body: Body, tells_hands: bool = False) -> None:
-        self.tells_hands = tells_hands
+    def __init__(self, time: float, body: Body) -> None:
         self.reach, self.grips = Reach(), (Grip(), Grip())
+        self.moved_at = dict.fromkeys(HANDS, -math.inf)
+        self._moved_to: dict[str, Point] = {}
         self.time, self.body = time - 1 / DEFAULT_FPS, body
         self.see(time, body)
 
@@ -33,8 +37,12 @@ class Person:
     def see(self, time: float, body: Body) -> None:
         self.step_s, self.time, self.body = time - self.time, time, body
         self.reach.see(body)
-        self.tells_hands |= any(state != HandState.UNKNOWN for state in body.hands)
         for grip, state in zip(self.grips, body.hands, strict=True):
-            # Many pinch with the other fingers curled. A Kinect's lasso is mostly a slip.
+            # Many people pinch with the other fingers curled, so with fingers a lasso is open.
+            # From a Kinect it is mostly a misreading, and counts as unknown.
             is_parted = state == HandState.LASSO and body.fingers is not None
             grip.see(time, self.step_s, HandState.OPEN if is_parted else state)
+        for hand in HANDS:
+            place = self.reach.place(hand)
+            if place and math.dist(place, self._moved_to.setdefault(hand, place)) > _MOVE:
+                self._moved_to[hand], self.moved_at[hand] = place, time

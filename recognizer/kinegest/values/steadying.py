@@ -11,17 +11,23 @@ Position = TypeVar("Position", float, complex)
 _RESTING_HZ = 0.06
 """The cut-off at rest. Higher corrects a small error sooner, and lets more noise through."""
 _GAP_HZ = 0.45
+"""The cut-off for the gap between the input and the output, from which movement is judged."""
 _GAP = 0.0046
 """The lasting gap, about 5 mm, that counts as movement. Smaller is quicker, and less steady."""
 _DISAGREEMENT = 1.5
-_EASING_S, _EASING_FROM_HZ = 0.1, 3.0
-"""The cut-off falls no faster than this, so that the end of a movement is not cut short."""
+"""How much a gap between the two joints counts against movement. Higher ignores more glitches."""
+_EASING_FROM_HZ = 3.0
+_EASING_S = 0.1
+"""From there the cut-off falls no faster than this, so that a movement's end is not cut short."""
 
-_CLOSING_S, _OPENING_S = 0.09, 0.15
-"""How long a new state must prevail. Dropping what one drags is worse than a late release."""
-_TAP_S = 0.7
+_CLOSING_S = 0.09
+"""How long a closed state must prevail. Shorter clicks sooner, and on a flicker."""
+_OPENING_S = 0.15
+"""The same for opening. Dropping what one drags is worse than a late release."""
+TAP_S = 0.7
 """A hand that has been closed for less drags nothing yet, and opens as quickly as it closes."""
 _UNTOLD_S = 1.5
+"""A state that the source has not repeated for this long is forgotten."""
 _IS_CLOSED = {HandState.OPEN: False, HandState.CLOSED: True, HandState.PINCH: True}
 
 
@@ -91,6 +97,6 @@ class Grip:
         if not self._doubt_s:
             self._doubted_at = time
         self._doubt_s += step_s
-        is_quick = closed or self._doubted_at - self.changed_at < _TAP_S
+        is_quick = closed or self._doubted_at - self.changed_at < TAP_S
         if self._doubt_s >= (_CLOSING_S if is_quick else _OPENING_S):
             self.closed, self.changed_at, self._doubt_s = closed, self._doubted_at, 0.0

@@ -23,12 +23,11 @@ _STEADINESS = {**dict.fromkeys(ROOM_M, 4.0), **dict.fromkeys(FINGER_VALUES, 0.25
 
 
 def _of_limb(name: str, axis: int) -> Measure:
-    low, high = LIMBS[name].box[axis]
-    size = high - low
-
     def measure(person: Person) -> tuple[float, float] | None:
-        offsets = person.reach.offsets(name)
-        return offsets and ((offsets[0][axis] - low) / size, (offsets[1][axis] - low) / size)
+        if (offsets := person.reach.offsets(name)) is None:
+            return None
+        span = person.reach.box(name)[axis]
+        return share(offsets[0][axis], span), share(offsets[1][axis], span)
 
     return measure
 
@@ -144,9 +143,8 @@ class Values:
         if self._person is not None and self._person.continues(time, body):
             self._person.see(time, body)
         else:
-            tells_hands = self._person is not None and self._person.tells_hands
             self.let_go()
-            self._person = Person(time, body, tells_hands)
+            self._person = Person(time, body)
         return self._person
 
     def measure(

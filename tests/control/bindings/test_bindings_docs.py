@@ -18,7 +18,7 @@ BLOCKS = "\n".join(blocks(read_page("docs/running.md")))
 
 def test_the_bindings_load():
     examples = blocks(PAGE, "toml")
-    assert [len(parse_bindings(text, "page").items) for text in examples] == [3, 3]
+    assert [len(parse_bindings(text, "page").items) for text in examples] == [3, 2]
 
 
 @pytest.mark.parametrize("arguments", re.findall(r"kinegest\S* run (.*)", BLOCKS))

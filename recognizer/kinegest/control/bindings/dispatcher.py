@@ -16,6 +16,7 @@ from kinegest.control.actions.worker import WIND_UP_S
 from kinegest.control.bindings.arming import ANSWERING, Arming, ArmState
 from kinegest.control.bindings.binding import Binding, Bindings
 from kinegest.control.bindings.firing import Firing
+from kinegest.control.bindings.hand_signs import SignFilter
 from kinegest.control.bindings.outcome import Outcome, Result, result_of
 from kinegest.control.following.clicker import clicker
 from kinegest.control.following.feed import ValueFeed
@@ -80,6 +81,7 @@ class Dispatcher:
         self._arming = Arming()
         self._firing = Firing(self._tell, self._perform_own, self.moments_of)
         self._values = ValueFeed(self._report_fault)
+        self._signs = SignFilter(self._values.gauge.pointed_at)
 
     @property
     def state(self) -> ArmState:
@@ -126,6 +128,7 @@ class Dispatcher:
         """The model whose dials and poses the values follow."""
         with self._lock:
             self._values.gauge.use_model(model)
+            self._signs.use(model)
 
     def set_armed(self, armed: bool, *, by_key: bool = False) -> None:
         """The user's own choice. Disarming drops what waits, stops typing and releases keys.
@@ -166,6 +169,11 @@ class Dispatcher:
             self.release(Release.ERROR)
             self._claim(False)
             yield
+
+    def drop_signs_of_pointer(self, step: Step) -> None:
+        """Take out of a step the hand signs of the hand that points, before anything sees them."""
+        with self._lock:
+            self._signs.apply(step)
 
     def handle(self, step: Step) -> None:
         """Take in each step of the engine. It never waits for an action."""

@@ -1,5 +1,6 @@
 """Measures what a set of follows would send, for each person. It sends nothing itself."""
 
+import math
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import NamedTuple
 
@@ -31,13 +32,12 @@ class Gauge:
 
     Attributes
     ----------
-    tells_hands : bool
-        Whether the source has given anyone a hand state. Clear it for a new source.
+    pointer_hint : str
+        Why a raised hand did not take the pointer in the latest frame, if one did not.
     """
 
     def __init__(self, follows: Iterable[Follow] = (), model: Taught | None = None) -> None:
         self.follows: tuple[Follow, ...] = ()
-        self.tells_hands = False
         self.pointer_hint = ""
         self._model = model
         self._values: dict[int, Values] = {}
@@ -46,6 +46,7 @@ class Gauge:
         self._pointers: dict[Route, Pointer] = {}
         self._read_from: dict[Route, Person] = {}
         self._last_seen: dict[int, tuple[int, float]] = {}
+        self._pointed_at: dict[tuple[int, str], float] = {}
         self.use(follows)
 
     def use(self, follows: Iterable[Follow]) -> None:
@@ -68,7 +69,12 @@ class Gauge:
         for values in self._values.values():
             values.use(model)
 
+    def pointed_at(self, player: int, side: str) -> float:
+        """When a player's "left" or "right" hand last had the pointer."""
+        return self._pointed_at.get((player, f"hand_{side}"), -math.inf)
+
     def let_go(self) -> None:
+        self.pointer_hint = ""
         self._pointers.clear()
         self._read_from.clear()
         self._values.clear()
@@ -82,11 +88,17 @@ class Gauge:
     def read(self, time: float, players: Mapping[int, Seen]) -> dict[Route, Reading]:
         """One frame's readings. `players` holds everyone in view by number, the first first."""
         readings: dict[Route, Reading] = {}
+        hint = ""
         for place, (number, player) in enumerate(players.items()):
             if routes := self._routes_of(number, place == 0 and player.may_lead):
                 if self._is_someone_new(number, player.body, time) or number not in self._values:
                     self._values[number] = Values((f.value for f in self.follows), self._model)
                 readings |= self._read_one(time, player, self._values[number], routes)
+                for pointer in filter(None, map(self._pointers.get, routes)):
+                    hint = hint or pointer.hindrance or ""
+                    if pointer.hand:
+                        self._pointed_at[number, pointer.hand] = time
+        self.pointer_hint = hint
         return readings
 
     def _is_someone_new(self, number: int, body: Body, time: float) -> bool:
@@ -110,11 +122,10 @@ class Gauge:
         self, time: float, player: Seen, values: Values, routes: list[Route]
     ) -> dict[Route, Reading]:
         person = values.see(time, player.body)
-        person.tells_hands = self.tells_hands = self.tells_hands or person.tells_hands
         pointing = {
             pointer.hand
             for route in routes
-            if (pointer := self._pointers.get(route)) and pointer.closes(person)
+            if (pointer := self._pointers.get(route)) and pointer.clicks_by_closing
         }
         passing = []
         for route in routes:
