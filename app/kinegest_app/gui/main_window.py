@@ -94,6 +94,9 @@ class MainWindow(QMainWindow):
         return True
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.way_back.may_quit(self):
+            event.ignore()
+            return
         self.workspace.preferences.set("geometry", bytes(self.saveGeometry().data()).hex())
         self.workspace.close()
         event.accept()

@@ -10,9 +10,11 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication, QLabel, QTabWidget, QWidget
 
 from kinegest.control.bindings.ready_sets import MOUSE_SET, READY_SETS
+from kinegest.control.following.follow import Follow
 from kinegest.session.reports import Level
 from kinegest_app.gui.bindings.editor import BindingEditor
 from kinegest_app.gui.bindings.follow_editor import FollowEditor
+from kinegest_app.gui.bindings.mouse_editor import MouseEditor
 from kinegest_app.gui.bindings.ready_set import ReadySetDialog
 from kinegest_app.gui.main_window import PAGES
 from kinegest_app.gui.shell.zone_dialog import ZoneDialog
@@ -131,7 +133,8 @@ def test_every_control_has_a_name(small):
     list(every_page(window))
     editor = BindingEditor(window, small.workspace, "swipe_left", None)
     found = unnamed(window) + unnamed(ZoneDialog(None, window))
-    found += unnamed(FollowEditor(window, small.workspace, "Mouse", MOUSE_SET))
+    found += unnamed(FollowEditor(window, small.workspace, "New value", {}))
+    found += unnamed(MouseEditor(window, small.workspace, Follow.of_table(MOUSE_SET)))
     found += unnamed(ReadySetDialog(window, small.workspace, "Slides"))
     for index in range(editor.kind.count()):
         editor.kind.setCurrentIndex(index)

@@ -1,36 +1,29 @@
 """The dialog in which a value is tied to an output, beside a meter that shows it live."""
 
-import math
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
-from kinegest.control.following.clicker import clicker
 from kinegest.control.following.follow import (
     OUTPUTS,
-    POINTING,
     Follow,
     FollowRules,
     Reading,
     can_be_followed,
 )
-from kinegest.errors import KinegestError
 from kinegest.gesture import shown_name
 from kinegest.settings import SettingError, settings_of
-from kinegest.values.own_range import own_range
 from kinegest.values.values import BODY_VALUES
 from kinegest_app.gui.bindings.choices import taught
 from kinegest_app.gui.bindings.dialog import Dialog
 from kinegest_app.gui.bindings.form import SettingsForm, add_row, form_layout
-from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.reading_view import LiveReadings, ReadingView
 from kinegest_app.gui.widgets.text import PlainLabel
 from kinegest_app.gui.workspace import Workspace
-from kinegest_app.state.preview import RANGE_READY_S, RANGE_SHOWN_S, RangeWatcher, watched
+from kinegest_app.state.preview import watched
 
 _SET_ELSEWHERE = ("value", "enabled")
-_HANDS = {"hand": "Either hand", "hand_right": "The right hand", "hand_left": "The left hand"}
 _MEANINGS = {
     "hands.distance": "how far apart they are",
     "room.x": "where you stand, left to right",
@@ -55,13 +48,13 @@ class FollowEditor(Dialog):
         self.follow: Follow | None = None
         self._workspace, self._given = workspace, dict(given)
         self._metered: list[Follow] = []
-        self._watcher: RangeWatcher | None = None
         self.value, self.kind = QComboBox(maxVisibleItems=16), QComboBox()
         self.value.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         for word, output in OUTPUTS.items():
-            self.kind.addItem(output.title, word)
+            if word != "pointer":
+                self.kind.addItem(output.title, word)
             if word in given:
                 self.kind.setCurrentIndex(self.kind.count() - 1)
         rules = [s for s in settings_of(FollowRules).values() if s.name not in _SET_ELSEWHERE]
@@ -69,17 +62,12 @@ class FollowEditor(Dialog):
         self.settings = SettingsForm((), {})
         self.meter = ReadingView("the chosen value")
         self.verdict = PlainLabel(wrap=True)
-        self.show_range = button("Show my range", self._watch_range)
-        self.show_range.setAutoDefault(False)
-        self.show_range.setToolTip(
-            "For a short reach: the screen is fitted to where your hand goes"
-        )
+        self._offer_values()
         self._lay_out()
         self._change_kind()
         self.value.currentIndexChanged.connect(self._check)
         self.kind.currentIndexChanged.connect(self._change_kind)
         self.rules.changed.connect(self._check)
-        self.finished.connect(self._stop_watching)
         LiveReadings(self, workspace, lambda: self._metered).measured.connect(self._show)
         self.value.setFocus()
 
@@ -91,7 +79,7 @@ class FollowEditor(Dialog):
         top.setSpacing(12)
         top.addLayout(value, 3)
         top.addWidget(self.meter, 1)
-        add_row(kind, "Output", self.kind)
+        add_row(kind, "What it does", self.kind)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Settings")
         columns = []
@@ -107,12 +95,10 @@ class FollowEditor(Dialog):
         self.body.setSpacing(2)
         self.body.addLayout(top)
         self.body.addWidget(self.tabs)
-        self.footer.insertWidget(0, self.show_range)
-        self.footer.insertWidget(1, self.verdict, 100)
+        self.footer.insertWidget(0, self.verdict, 100)
 
     def _change_kind(self) -> None:
         word = self.kind.currentData()
-        self._offer_values(is_pointer=word == "pointer")
         old = self.settings
         self.settings = SettingsForm(settings_of(OUTPUTS[word]).values(), self._given_for(word))
         self.settings.changed.connect(self._check)
@@ -124,26 +110,19 @@ class FollowEditor(Dialog):
             takes_tab = field.focusPolicy() & Qt.FocusPolicy.TabFocus
             if takes_tab and field.focusProxy() is None and field.window() is self:
                 self.setTabOrder(last, last := field)
-        self.show_range.setVisible(word == "pointer")
-        self.meter.is_pointer = word == "pointer"
-        self.meter.update()
         self._check()
 
     def _given_for(self, word: str) -> Mapping[str, object]:
         """One output's range or steps are no guide to another's."""
         return self._given if word in self._given else {}
 
-    def _offer_values(self, is_pointer: bool) -> None:
-        chosen = self.value.currentData() or self._given.get("value")
-        captions = _HANDS if is_pointer else _captions(self._workspace)
-        if isinstance(chosen, str) and not is_pointer and chosen not in POINTING:
+    def _offer_values(self) -> None:
+        chosen, captions = self._given.get("value"), _captions(self._workspace)
+        if isinstance(chosen, str):
             captions.setdefault(chosen, f"{chosen} (not taught)")
-        self.value.blockSignals(True)
-        self.value.clear()
         for name, caption in captions.items():
             self.value.addItem(caption, name)
-        self.value.setCurrentIndex(list(captions).index(chosen) if chosen in captions else 0)
-        self.value.blockSignals(False)
+        self.value.setCurrentIndex(max(self.value.findData(chosen), 0))
 
     def _check(self) -> None:
         table = self.settings.values() | self.rules.values()
@@ -163,45 +142,6 @@ class FollowEditor(Dialog):
 
     def _show(self, readings: dict[Follow, Reading]) -> None:
         self.meter.show_reading(readings.get(self._metered[0]))
-        if (watcher := self._watcher) is None:
-            return
-        if watcher.is_over:
-            self._use_range(watcher)
-        elif not watcher.elapsed_s:
-            self._say("Waiting for someone to come into view.", "accent")
-        elif watcher.elapsed_s < RANGE_READY_S:
-            self._say(
-                f"Get your hand ready: {math.ceil(RANGE_READY_S - watcher.elapsed_s)}", "accent"
-            )
-        else:
-            left_s = math.ceil(RANGE_READY_S + RANGE_SHOWN_S - watcher.elapsed_s)
-            self._say(f"Draw circles, as large as is comfortable: {left_s}", "accent")
-
-    def _watch_range(self) -> None:
-        self._stop_watching()
-        self._watcher = RangeWatcher()
-        self._workspace.add_listener(self._watcher)
-        clicker.rest(self)
-
-    def _stop_watching(self) -> None:
-        if self._watcher is not None:
-            self._workspace.remove_listener(self._watcher)
-            clicker.rest(self, False)
-        self._watcher = None
-
-    def _use_range(self, watcher: RangeWatcher) -> None:
-        self._stop_watching()
-        if self.kind.currentData() != "pointer":
-            return
-        try:
-            hand, across, up = own_range(watcher.frames)
-        except KinegestError as error:
-            self._say(f"✕ {error}", "danger")
-            return
-        self._given |= self.settings.values() | {"across": across, "up": up}
-        self.value.setCurrentIndex(self.value.findData(hand))
-        self._change_kind()
-        self._say("✓ That is your range now. Try it on the small screen.", "good")
 
     def _say(self, text: str, role: str) -> None:
         self.verdict.setText(text[:160])

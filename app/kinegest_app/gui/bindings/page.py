@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, QUrl
@@ -20,6 +20,7 @@ from kinegest.session.reports import Level
 from kinegest_app.gui.bindings.choices import adopt_starters, on_offer, taught
 from kinegest_app.gui.bindings.editor import BindingEditor
 from kinegest_app.gui.bindings.follow_editor import FollowEditor
+from kinegest_app.gui.bindings.mouse_editor import MouseEditor
 from kinegest_app.gui.bindings.ready_set import ReadySetDialog
 from kinegest_app.gui.bindings.recent import RecentCard
 from kinegest_app.gui.bindings.review import ReviewDialog
@@ -33,9 +34,6 @@ from kinegest_app.gui.widgets.text import PlainLabel
 from kinegest_app.gui.workspace import Workspace
 
 SIDE_WIDTH = 320
-HOW_TO_POINT = (
-    "To take the pointer, hold one hand up in front of its shoulder, still, for a second."
-)
 Remedy = tuple[str, Callable[[], object]]
 
 
@@ -88,16 +86,20 @@ class BindingsPage(QWidget):
         ]:
             self._edit(existing[0])
         elif not self._workspace.read_only:
-            self._add_follow("New value", {"value": value})
+            editor = FollowEditor(self, self._workspace, "New value", {"value": value})
+            if self._ask(editor) and (new := editor.follow):
+                self._workspace.edit_bindings(lambda file: file.add([new]))
 
     def add_mouse(self) -> None:
         """There is one pointer, so a second Mouse edits the first."""
         if existing := [
-            each for each in self._workspace.control.bindings.follows if "pointer" in each.table()
+            each for each in self._workspace.control.bindings.follows if each.is_pointer
         ]:
             self._edit(existing[0])
-        elif self._add_follow("Mouse", MOUSE_SET):
-            self._workspace.notify(HOW_TO_POINT)
+            return
+        editor = MouseEditor(self, self._workspace, Follow.of_table(MOUSE_SET))
+        if self._ask(editor):
+            self._workspace.edit_bindings(lambda file: file.add([editor.follow]))
 
     def add_ready_set(self, name: str) -> None:
         dialog = ReadySetDialog(self, self._workspace, name)
@@ -119,17 +121,15 @@ class BindingsPage(QWidget):
         if self._workspace.edit_bindings(lambda file: file.add(bindings)):
             adopt_starters(self._workspace, [binding.gesture for binding in bindings])
 
-    def _add_follow(self, title: str, given: Mapping[str, object]) -> bool:
-        editor = FollowEditor(self, self._workspace, title, given)
-        if self._ask(editor) and (new := editor.follow):
-            return self._workspace.edit_bindings(lambda file: file.add([new]))
-        return False
-
     def _edit(self, old: Binding | Follow) -> None:
         if not old.allowed:
             self.review()
         elif isinstance(old, Follow):
-            dialog = FollowEditor(self, self._workspace, "Edit value", old.table())
+            dialog = (
+                MouseEditor(self, self._workspace, old)
+                if old.is_pointer
+                else FollowEditor(self, self._workspace, "Edit value", old.table())
+            )
             if self._ask(dialog) and dialog.follow:
                 self._replace(old, dialog.follow)
         else:

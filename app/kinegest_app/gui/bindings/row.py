@@ -129,7 +129,7 @@ class FollowRow(EntryRow[Follow]):
     def __init__(self, workspace: Workspace, follow: Follow) -> None:
         meter = ReadingView(follow.value, follow.value in POINTING, PICTURE_PX)
         meter.setFixedWidth(2 * PICTURE_PX)
-        super().__init__(workspace, follow, follow.value, meter)
+        super().__init__(workspace, follow, "Mouse" if follow.is_pointer else follow.value, meter)
         self.meter = meter
 
     def _obstacle(self) -> str:

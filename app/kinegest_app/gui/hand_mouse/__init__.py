@@ -1,1 +1,1 @@
-"""What the hand mouse shows above all windows: the ring, the palette and its keys."""
+"""What the hand mouse shows above all windows: ring, palette, keys and advice; and its way back."""

@@ -10,6 +10,7 @@ from kinegest.control.following.clicker import clicker
 from kinegest.control.following.mouse_pointer import MousePointer
 from kinegest.session.front_door import Watched
 from kinegest.values.aim import Aim
+from kinegest_app.gui.hand_mouse.hint import Hint
 from kinegest_app.gui.hand_mouse.keys import Keys
 from kinegest_app.gui.hand_mouse.palette import Palette
 from kinegest_app.gui.hand_mouse.panel import desktop_pixel, pointer_point
@@ -18,9 +19,11 @@ from kinegest_app.gui.hand_mouse.ring import Ring
 REFRESH_MS = 33
 LINGER_S = 5.0
 """The palette goes this long after the hand, so that it does not stay over slides or a film."""
+HINTS_FOR_S = 60.0
+"""Advice floats only this soon after the pointer was used or switched on, or talk would show it."""
 
 
-def pointing(session: Watched) -> tuple[MousePointer, Aim] | None:
+def _pointing(session: Watched) -> tuple[MousePointer, Aim] | None:
     """The output by which a hand moves the desktop's pointer now, and its aim."""
     for route, reading in session.view.readings.items() if session.control.pointer_on else ():
         if isinstance(route.follow.action, MousePointer) and isinstance(reading, Aim):
@@ -33,13 +36,20 @@ class HandMouse(QObject):
         super().__init__()
         self._session = session
         self._room, self._pointed_at = QRect(), -math.inf
-        self.ring, self.palette, self.keys = Ring(), Palette(), Keys()
+        self.ring, self.palette, self.keys = (
+            Ring(),
+            Palette(),
+            Keys(lambda: session.control.disarm_chord),
+        )
+        self.hint = Hint()
+        self._wanted_at = time.monotonic()
         self._timer = QTimer(self, interval=REFRESH_MS)
         self._timer.timeout.connect(self.refresh)
         self._timer.start()
 
     def refresh(self) -> None:
-        output, aim = pointing(self._session) or (None, Aim(0, 0))
+        output, aim = _pointing(self._session) or (None, Aim(0, 0))
+        self._advise(is_pointing=output is not None)
         if output is not None and output.click != "never":
             self._room, self._pointed_at = _room_of(output), time.monotonic()
         if time.monotonic() - self._pointed_at > LINGER_S or not self._session.control.pointer_on:
@@ -47,7 +57,9 @@ class HandMouse(QObject):
             return
         self.palette.show_in(self._room)
         if self.palette.keys.isChecked() and not clicker.resting:
-            self.keys.show_in(self._room, at_top=self.palette.other_side.isChecked())
+            is_swapped, width = self.palette.other_side.isChecked(), self.palette.width()
+            beside = self._room.adjusted(width * is_swapped, 0, -width * (not is_swapped), 0)
+            self.keys.show_in(beside, at_top=is_swapped)
         else:
             self.keys.hide()
         clicker.targets = self.palette.targets() + self.keys.targets()
@@ -60,7 +72,15 @@ class HandMouse(QObject):
 
     def close(self) -> None:
         self._timer.stop()
+        self.hint.hide()
         self._hide()
+
+    def _advise(self, is_pointing: bool) -> None:
+        is_on = self._session.control.pointer_on
+        if is_pointing or not is_on:
+            self._wanted_at = time.monotonic()
+        is_wanted = is_on and time.monotonic() - self._wanted_at < HINTS_FOR_S
+        self.hint.say(self._session.view.pointer_hint if is_wanted else "")
 
     def _hide(self) -> None:
         if self.palette.isVisible():

@@ -1,39 +1,44 @@
-"""Takes back a choice of the hand's that leaves it unable to point, as a display's settings do."""
+"""Takes back a choice of the hand's that leaves it unable to click, as a display's settings do."""
 
 import time
-from operator import methodcaller
-from typing import NamedTuple
+from contextlib import suppress
 
-from PySide6.QtCore import QObject, QTimer
+import msgspec
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QWidget
 
+from kinegest.control.bindings.arming import HAND_CLICK_S
 from kinegest.control.following.clicker import clicker
-from kinegest.control.following.follow import Follow
-from kinegest.session.front_door import SourceSettings
+from kinegest.errors import KinegestError
 from kinegest.session.reports import Level
-from kinegest_app.gui.hand_mouse.overlay import pointing
+from kinegest_app.gui.bindings.dialog import Dialog
+from kinegest_app.gui.hand_mouse.setup import Setup, present_setup, restore
+from kinegest_app.gui.widgets.text import PlainLabel
 from kinegest_app.gui.workspace import Workspace
 
 CHECK_MS = 500
 BY_HAND_S = 5.0
+"""A change this soon after a click of the hand is taken to be the hand's."""
 TRIAL_S = 30
-ON_TRIAL = f"Point with your hand within {TRIAL_S} seconds, or this change is taken back."
-
-
-class Setup(NamedTuple):
-    """All that decides whether a hand can point."""
-
-    source: str
-    settings: SourceSettings
-    profile: object
-    pointers: tuple[Follow, ...]
+ON_TRIAL = f"Click anywhere with your hand within {TRIAL_S} seconds, or this change is taken back."
+NO_MOUSE = f"That leaves you no hand mouse, so it comes back in {TRIAL_S} seconds."
+NOT_BY_HAND = "Only the real mouse or keyboard can do away with the hand mouse."
+TAKEN_BACK = "The hand could not click after the last change, so its mouse is as it was before."
+QUITTING = "The hand mouse stops with Kinegest, and your hand cannot start it again."
+SAVED_SETUP = "last working hand mouse"
+"""The preference that holds the way back during a trial, in case Kinegest ends meanwhile."""
 
 
 class WayBack(QObject):
+    """Only a click shows that a setup works. A change by hand is on `trial` until the next."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
-        self._last = self._setup()
+        self._last = present_setup(workspace)
         self._working: Setup | None = None
+        self._clicked_at = self._hand_acted_at = clicker.clicked_at
+        self._means_to_quit = False
         self.trial = QTimer(self, singleShot=True, interval=1000 * TRIAL_S)
         self.trial.timeout.connect(self._go_back)
         timer = QTimer(self, interval=CHECK_MS)
@@ -41,46 +46,81 @@ class WayBack(QObject):
         timer.start()
         workspace.closing.connect(timer.stop)
         workspace.closing.connect(self.trial.stop)
+        # Deferred until the first source is open.
+        QTimer.singleShot(0, self, self._finish_earlier_trial)
 
     def check(self) -> None:
-        before, self._last = self._last, self._setup()
-        if self._last != before:
-            if time.monotonic() - clicker.clicked_at > BY_HAND_S:
-                self._keep()
-            elif self._needs_trial() and not self.trial.isActive():
-                self.trial.start()
-                self._workspace.notify(ON_TRIAL, Level.WARNING, ("Keep it", self._keep))
-        elif pointing(self._workspace):
-            self._working = self._last
-            self.trial.stop()
+        before, self._last = self._last, present_setup(self._workspace)
+        if clicker.clicked_at != self._clicked_at:
+            self._clicked_at = self._hand_acted_at = clicker.clicked_at
+            # The click came before any change that it made.
+            if before.pointers:
+                self._end_trial(before)
+        is_by_hand = time.monotonic() - self._hand_acted_at <= BY_HAND_S
+        if is_by_hand and self._workspace.activities:
+            self._hand_acted_at = time.monotonic()
+        if self._last == before or self._working is None:
+            return
+        if self._last == self._working:
+            self._end_trial(self._working)
+        elif is_by_hand:
+            self._begin_trial(self._working)
+        elif not self.trial.isActive():
+            self._working = None
+
+    def may_quit(self, window: QWidget) -> bool:
+        """If the hand has closed the window, ask first, and close it again on a yes."""
+        if self._workspace.closed:
+            return True
+        self.check()
+        if time.monotonic() - clicker.clicked_at <= BY_HAND_S and not self._means_to_quit:
+            self._ask_to_quit(window)
+            return False
+        if self.trial.isActive():
+            self._go_back()
+        return True
+
+    def _ask_to_quit(self, window: QWidget) -> None:
+        def quit_now() -> None:
+            self._means_to_quit = True
+            window.close()
+
+        dialog = Dialog(window, "Quit Kinegest?", "Quit", 420)
+        dialog.body.addWidget(PlainLabel(QUITTING, wrap=True))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.accepted.connect(quit_now)
+        # A window that is closed from the task bar may be out of sight.
+        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+        window.raise_()
+        dialog.open()
+
+    def _begin_trial(self, working: Setup) -> None:
+        self._workspace.preferences.set(SAVED_SETUP, msgspec.json.encode(working).decode())
+        self.trial.start()
+        text = ON_TRIAL if self._last.pointers else NO_MOUSE
+        self._workspace.notify(text, Level.WARNING, ("Keep the change", self._keep))
+
+    def _end_trial(self, working: Setup | None) -> None:
+        self._working = working
+        self.trial.stop()
+        if self._workspace.preferences.get(SAVED_SETUP, ""):
+            self._workspace.preferences.set(SAVED_SETUP, "")
 
     def _keep(self) -> None:
-        self._working = None
-        self.trial.stop()
-
-    def _setup(self) -> Setup:
-        workspace, control = self._workspace, self._workspace.control
-        pointers = tuple(each for each in control.bindings.live_follows if each.is_pointer)
-        return Setup(workspace.sources.spec, workspace.settings, control.path, pointers)
-
-    def _needs_trial(self) -> bool:
-        old, new = self._working, self._last
-        return old is not None and (old[:2] != new[:2] or bool(_edits(old, new)))
+        if time.monotonic() - clicker.clicked_at > HAND_CLICK_S:
+            self._end_trial(None)
+        elif not self._last.pointers:
+            self._workspace.notify(NOT_BY_HAND, Level.WARNING, ("Keep the change", self._keep))
 
     def _go_back(self) -> None:
-        workspace, old, new = self._workspace, self._working, self._setup()
-        if old is None:
-            return
-        for now, before in _edits(old, new):
-            workspace.edit_bindings(methodcaller("replace", now, before))
-        if new.source != old.source:
-            workspace.sources.choose(old.source)
-        elif new.settings != old.settings:
-            workspace.sources.configure(old.settings)
-        workspace.notify("No hand pointed, so the last change was taken back.")
+        if (working := self._working) is not None:
+            restore(self._workspace, working)
+            self._workspace.notify(TAKEN_BACK)
+        self._last = present_setup(self._workspace)
+        self._end_trial(None)
 
-
-def _edits(old: Setup, new: Setup) -> list[tuple[Follow, Follow]]:
-    """A table that is gone needs no way back, since the hand keeps its pointer then."""
-    pairs = zip(new.pointers, old.pointers, strict=False) if new.profile == old.profile else ()
-    return [(now, before) for now, before in pairs if now != before]
+    def _finish_earlier_trial(self) -> None:
+        if saved := self._workspace.preferences.get(SAVED_SETUP, ""):
+            with suppress(msgspec.DecodeError, KinegestError):
+                self._working = msgspec.json.decode(saved, type=Setup)
+            self._go_back()

@@ -37,6 +37,11 @@ class LiveReadings(QObject):
         self._timer.timeout.connect(self._measure)
         widget.installEventFilter(self)
 
+    @property
+    def pointer_hint(self) -> str:
+        """Why a raised hand does not take the pointer, if one does not."""
+        return self._preview.pointer_hint
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
             self._preview.watch(self._wanted(), self.stand_in or self._workspace.model)
@@ -101,7 +106,7 @@ class ReadingView(QWidget):
         painter.setBrush(QColor(theme.window))
         painter.drawRoundedRect(screen, 3, 3)
         if not isinstance(aim, Aim):
-            painter.drawText(screen, Qt.AlignmentFlag.AlignCenter, "no hand")
+            painter.drawText(screen, Qt.AlignmentFlag.AlignCenter, "no pointer")
             return
         inner = screen.adjusted(4, 4, -4, -4)
         dot = QPointF(inner.left() + aim.x * inner.width(), inner.bottom() - aim.y * inner.height())

@@ -22,9 +22,18 @@ from kinegest.values.pointer import ACROSS, DWELL_S, UP, Clicking
 GIVE_WAY_S = 2.0
 """How long the hand is ignored after the real mouse last moved."""
 _NUDGE_PX = 3
+"""A pointer that is further than this from where the hand left it was moved by the real mouse."""
 _NOTCHES: dict[Tool | None, int] = {Tool.SCROLL_UP: 1, Tool.SCROLL_DOWN: -1}
-_FIRST_NOTCHES, _SCROLL_AGAIN_S, _SCROLL_EVERY_S = 3, 0.8, 0.2
-"""A hand that stays where it has scrolled goes on scrolling, as a held key repeats."""
+_FIRST_NOTCHES = 3
+_SCROLL_AGAIN_S = 0.8
+"""A hand that stays this long where it has scrolled goes on scrolling, as a held key repeats."""
+_SCROLL_EVERY_S = 0.2
+_HOW_IT_CLICKS = {
+    "auto": ", and click",
+    "close": ", and click by closing the hand",
+    "dwell": ", and click by holding still",
+    "never": "",
+}
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -79,7 +88,7 @@ class MousePointer(Output, frozen=True):
 
     @property
     def summary(self) -> str:
-        return f"Move the pointer over {self.pointer}"
+        return f"Move the pointer over {self.pointer}{_HOW_IT_CLICKS[self.click]}"
 
     @property
     def screen_number(self) -> int | None:
@@ -172,5 +181,6 @@ class PointerChannel(Channel):
         if tool is Tool.DRAG:
             clicker.tool = Tool.CLICK
         if tool in (Tool.CLICK, Tool.DRAG):
+            clicker.note_click()
             atexit.unregister(self._release)
             self._mouse.release("left")

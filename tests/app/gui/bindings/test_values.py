@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLin
 from kinegest.control.bindings.ready_sets import MOUSE_SET
 from kinegest.control.following.follow import OUTPUTS, Follow
 from kinegest_app.gui.bindings.follow_editor import FollowEditor
-from puppet import Puppet
+from kinegest_app.gui.bindings.mouse_editor import MouseEditor
+from puppet import CLOSED, OPEN, Puppet, aiming
 from session.rig import Sensor
 
 EXAMPLES = {
@@ -15,7 +16,6 @@ EXAMPLES = {
     "scroll": {"value": "head.z", "scroll": "left", "steps": 3, "part": (0.9, 0.1)},
     "keys": {"value": "hands.distance", "keys": "a", "opposite": "b", "player": 2},
     "hold": {"value": "room.z", "hold": "shift", "enabled": False, "pose": "arms up"},
-    "pointer": {"value": "hand_left", "pointer": "screen 2", "up": (0.1, 0.2), "click": "dwell"},
 }
 
 
@@ -40,7 +40,7 @@ def opened(page, workspace, table):
     return editor
 
 
-@pytest.mark.parametrize("word", OUTPUTS)
+@pytest.mark.parametrize("word", [word for word in OUTPUTS if word != "pointer"])
 def test_the_editor_keeps_every_setting_and_names_every_control(page, workspace, word):
     editor = opened(page, workspace, EXAMPLES[word])
     assert editor.follow == Follow.of_table(EXAMPLES[word])
@@ -88,8 +88,35 @@ def test_the_mouse_set_takes_two_clicks_and_is_never_added_twice(page, board, an
     assert [follow.table() for follow in board.bindings.follows] == [MOUSE_SET]
 
 
+def mouse_editor(page, workspace, **settings):
+    editor = MouseEditor(page, workspace, Follow.of_table(MOUSE_SET | settings))
+    editor.show()
+    return editor
+
+
+def test_the_mouses_settings_are_kept_and_told_in_plain_words(page, workspace):
+    given = {"value": "hand_left", "pointer": "screen 2", "up": (0.105, 0.2), "click": "dwell"}
+    given |= {"dwell_s": 7.5, "pose": "arms up", "enabled": False}
+    editor = mouse_editor(page, workspace, **given)
+    assert editor.follow == Follow.of_table(given) and editor.height() <= 500
+    editor.across.size.number, editor.across.middle.number = 0.2, 0.95
+    assert editor.follow.action.across == (0.8, 1.0)
+    captions = [each.caption.text() for each in (editor.across.size, editor.up.middle)]
+    assert captions == ["22 cm", "38 cm below"]
+
+
+def test_the_preview_says_why_a_hand_has_no_pointer(qtbot, page, workspace, show):
+    editor = mouse_editor(page, workspace)
+    show(puppet := Puppet(state=CLOSED).move(0.7, right=aiming(0.5, 0.5)).wait(1.3))
+    qtbot.waitUntil(lambda: "open your hand" in editor.advice.text())
+    n_shown = len(puppet.frames)
+    puppet.frames = puppet.hand(OPEN, 1.5).frames[n_shown:]
+    show(puppet)
+    qtbot.waitUntil(lambda: "has the pointer" in editor.advice.text())
+
+
 def test_a_user_shows_a_range_of_their_own(qtbot, page, workspace, show):
-    editor = opened(page, workspace, MOUSE_SET)
+    editor = mouse_editor(page, workspace)
     editor.show_range.click()
     puppet = Puppet()
     for angle in np.linspace(0, 12 * np.pi, 96):

@@ -24,8 +24,8 @@ from kinegest.control.following.follow import Follow
 from kinegest.storage.formats.csv_writer import write_recording
 from kinegest.storage.recording import Recording
 from kinegest.teaching.cue import Phase
-from kinegest.tracker import Zone
 from kinegest_app.gui.hand_mouse import overlay
+from kinegest_app.gui.main_window import PAGES
 from kinegest_app.gui.teaching.coach import Screen
 from kinegest_app.shortcut import log_in_entry
 from puppet import FPS, HANGING, UNKNOWN, Puppet, aiming
@@ -115,8 +115,8 @@ class User:
     def choose(self, tool):
         yield from self.dwell(self.palette.buttons[tool], lambda: clicker.tool is tool)
 
-    def open_page(self, index, name):
-        tabs = self.window.top_bar.tabs
+    def open_page(self, name):
+        tabs, index = self.window.top_bar.tabs, list(PAGES).index(name)
         yield from self.dwell(
             tabs.mapToGlobal(tabs.tabRect(index).center()), lambda: tabs.currentIndex() == index
         )
@@ -191,8 +191,8 @@ def give_a_lesson(user, page):
     user.window.activateWindow()
     yield from user.until(user.window.isActiveWindow)
     yield from user.dwell(user.palette.keys, keys.isVisible)
-    for key, typed in (("Shift", ""), ("u", "U"), ("p", "Up")):
-        yield from user.dwell(keys.buttons[key], lambda typed=typed: setup.name.text() == typed)
+    for key, typed in (("Shift", ""), ("U", "U"), ("p", "Up")):
+        yield from user.dwell(button_in(keys, key), lambda typed=typed: setup.name.text() == typed)
     yield from user.dwell(user.palette.keys, keys.isHidden)
     yield from user.dwell(setup.dial, setup.follows.isVisible)
     yield from user.dwell(setup.follows, setup.follows.isChecked)
@@ -268,12 +268,12 @@ def test_one_arm_is_enough(user, second, port):
         yield from user.take_pointer()
         yield from use_every_tool(user, second)
         yield from rest_and_resume(user, second)
-        for index, name in ((2, "library"), (4, "lab"), (0, "live"), (3, "bindings")):
-            page = yield from user.open_page(index, name)
+        for name in ("library", "lab", "live", "bindings"):
+            page = yield from user.open_page(name)
         yield from work_a_modal_dialog(user, page)
         yield from switch_off_and_on(user, page)
         yield from user.dwell(page.safety.at_log_in, log_in_entry().exists)
-        yield from give_a_lesson(user, (yield from user.open_page(1, "teaching")))
+        yield from give_a_lesson(user, (yield from user.open_page("teaching")))
         subprocess.run(["xdotool", "key", DEFAULT_CHORD.replace("+f", "+F")], check=True)
         yield from user.until(user.palette.isHidden)
         yield from user.dwell(IN_SECOND_APPLICATION)
@@ -282,37 +282,6 @@ def test_one_arm_is_enough(user, second, port):
     user.live(story())
     user.window.close()
     log_in_and_right_click(port, second)
-
-
-@pytest.mark.parametrize("change", ["source", "zone", "hand"])
-def test_a_choice_that_leaves_the_hand_unable_to_point_is_taken_back(user, change, monkeypatch):
-    workspace, way_back, chosen = user.workspace, user.window.way_back, []
-    monkeypatch.setattr(workspace, "choose_source", chosen.append)
-    spec, settings, (mouse,) = (
-        workspace.sources.spec,
-        workspace.settings,
-        workspace.control.bindings.follows,
-    )
-    left = Follow.of_table(MOUSE_SET | {"value": "hand_left"})
-    changes = {
-        "source": lambda: workspace.sources.use(Sensor(), "kinect"),
-        "zone": lambda: workspace.sources.adjust(zone=Zone.parse("-1,1,0.5,1")),
-        "hand": lambda: workspace.edit_bindings(lambda file: file.replace(mouse, left)),
-    }
-
-    def story():
-        yield from user.take_pointer()
-        yield from user.dwell(IN_SECOND_APPLICATION)
-        for _ in range(2):
-            way_back.check()
-        changes[change]()
-        way_back.check()
-
-    user.live(story())
-    assert way_back.trial.isActive()
-    way_back.trial.timeout.emit()
-    assert chosen == ([spec] if change == "source" else [])
-    assert (workspace.settings, workspace.control.bindings.follows) == (settings, (mouse,))
 
 
 def test_run_has_the_palette_too(second, qapp, empty_profile, kinegest, tmp_path):
