@@ -140,6 +140,6 @@ def _surface(depth: Depth, pixel: Floats, radius_px: float) -> float:
 def _is_covered(places_m: Floats) -> NDArray[np.bool_]:
     """Which trunk joints are behind or beside a forearm or a hand."""
     halfway = (places_m[_ELBOWS] + places_m[_WRISTS]) / 2
-    forearms = np.concatenate([halfway, places_m[_WRISTS + _HANDS]])
+    forearms = np.concatenate([halfway, places_m[_ELBOWS + _WRISTS + _HANDS]])
     gaps = np.linalg.norm(places_m[_TRUNK, None] - forearms, axis=-1)
     return (gaps < COVERED_WITHIN_M).any(axis=1)
