@@ -77,7 +77,7 @@ def test_a_missing_udev_rule_is_named_and_capture_starts_once_it_is_there(sensor
 def test_each_refusal_to_open_has_its_cure(sensor, fault, cure):
     sensor["fault"] = fault
     with pytest.raises(libfreenect.FreenectError) as refusal, ExitStack() as undo:
-        libfreenect.Camera(libfreenect.load_library(), undo).start()
+        libfreenect.FreenectCamera(libfreenect.load_library(), undo).start()
     assert cure in CURES[str(refusal.value)]
 
 

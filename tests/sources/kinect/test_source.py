@@ -11,7 +11,7 @@ from kinegest.sources import open_source
 from kinegest.sources.base import SourceState, SourceStatus
 from kinegest.sources.kinect import KinectSource, connection, runtime_installed, statuses
 from kinegest.sources.kinect import source as source_module
-from kinegest.sources.kinect.model import Reading, SensorFault
+from kinegest.sources.kinect.model import SensorFault, SensorFrame
 from kinegest.sources.kinect.v2 import KinectV2
 from kinegest.sources.opening import source_title
 
@@ -53,7 +53,7 @@ class World(KinectV2):
         if not (self.available and self.sending):
             return None
         self.ticks += 0 if self.stuck else 333_333
-        return Reading(self.ticks, (0.0, 1.0, 0.0), ())
+        return SensorFrame(self.ticks, (0.0, 1.0, 0.0), ())
 
     def watch_hands(self, body_ids, in_view):
         pass

@@ -28,7 +28,7 @@ _FOR_THE_DESKTOP = [
     *({key} for key in MEDIA_KEYS),
     *({modifier, *back, "tab"} for modifier in ("alt", "cmd") for back in ((), ("shift",))),
 ]
-"""No window acts on these. Alt+Tab is also the way out of Kinegest's for someone with no mouse."""
+"""The desktop takes these itself, so they are sent even while Kinegest is in front."""
 log = logging.getLogger(__name__)
 
 

@@ -18,7 +18,13 @@ from kinegest.sources.kinect.azure_settings import (
     AzureSettings,
 )
 from kinegest.sources.kinect.clock import TICKS_PER_S
-from kinegest.sources.kinect.model import Model, Reading, SensorAbsent, SensorFault, file_version
+from kinegest.sources.kinect.model import (
+    KinectModel,
+    SensorAbsent,
+    SensorFault,
+    SensorFrame,
+    file_version,
+)
 from kinegest.sources.kinect.spine import with_spine
 from kinegest.sources.worker import Worker, module_command
 
@@ -42,7 +48,9 @@ _BEYOND_WRIST = {
     Joint.WRIST_LEFT: [Joint.HAND_LEFT, Joint.HAND_TIP_LEFT, Joint.THUMB_LEFT],
     Joint.WRIST_RIGHT: [Joint.HAND_RIGHT, Joint.HAND_TIP_RIGHT, Joint.THUMB_RIGHT],
 }
-OUT_OF_RANGE, SEEN = 0, 2
+OUT_OF_RANGE = 0
+SEEN = 2
+"""The tracker's confidence in a joint. Between these two is one that it has guessed."""
 _TO_KINECT_AXES = np.array([-1.0, -1.0, 1.0])
 
 # The libraries answer only "failed", so the cure goes by which call did. Orbbec's opens the device
@@ -67,7 +75,7 @@ TRACKER_STOPPED = f"The body tracker stopped, and is started again. {_OTHER_MODE
 _MISSING_FILE = re.compile(rb"Cannot locate (\w+\.dll)")
 
 
-class Skeleton(msgspec.Struct):
+class AzureSkeleton(msgspec.Struct):
     """The tracker's 32 joints, in millimetres and in the depth camera's axes."""
 
     id: int
@@ -75,18 +83,18 @@ class Skeleton(msgspec.Struct):
     confidences: list[int]
 
 
-class Report(msgspec.Struct):
+class AzureReport(msgspec.Struct):
     """A line from the worker: a frame if it has a time, else whether a sensor is there."""
 
     found: bool = True
     time_us: int | None = None
     up: tuple[float, float, float] = (0.0, -1.0, 0.0)
-    skeletons: list[Skeleton] = []
+    skeletons: list[AzureSkeleton] = []
     failed: str = ""
 
 
 @dataclass
-class AzureKinect(Model):
+class AzureKinect(KinectModel):
     settings: AzureSettings = field(default_factory=AzureSettings)
 
     spec = "kinect:azure"
@@ -140,7 +148,7 @@ class AzureSensor:
         self._found: bool | None = None
         self._missing_file = ""
 
-    def wait(self, timeout_s: float) -> Reading | None:
+    def wait(self, timeout_s: float) -> SensorFrame | None:
         try:
             report = self._decode(self._worker.line(timeout_s))
         except EOFError as ending:
@@ -155,7 +163,7 @@ class AzureSensor:
             return None
         x, y, z = (_TO_KINECT_AXES * report.up).tolist()
         ticks = report.time_us * TICKS_PER_S // 10**6
-        return Reading(ticks, (x, y, z), tuple(map(_body, report.skeletons)))
+        return SensorFrame(ticks, (x, y, z), tuple(map(_body, report.skeletons)))
 
     def is_available(self) -> bool | None:
         return self._found
@@ -166,10 +174,10 @@ class AzureSensor:
     def close(self) -> None:
         self._worker.close(CLOSING_S)
 
-    def _decode(self, line: bytes | None) -> Report | None:
+    def _decode(self, line: bytes | None) -> AzureReport | None:
         """Lines that are no report are the libraries' log."""
         try:
-            return msgspec.json.decode(line, type=Report) if line else None
+            return msgspec.json.decode(line, type=AzureReport) if line else None
         except (msgspec.DecodeError, UnicodeDecodeError):
             self._worker.log.append(line or b"")
             if named := _MISSING_FILE.search(line or b""):
@@ -188,7 +196,7 @@ class AzureSensor:
         return CURES.get(call, TRACKER_STOPPED)
 
 
-def _body(skeleton: Skeleton) -> Body:
+def _body(skeleton: AzureSkeleton) -> Body:
     positions = np.array(skeleton.positions, dtype=float) * _TO_KINECT_AXES / 1000
     points, confidences = positions[_JOINTS], np.array(skeleton.confidences)[_JOINTS]
     points[Joint.HEAD] = positions[_EARS].mean(axis=0)

@@ -15,7 +15,7 @@ MODES = ("gpu", "cpu", "cuda", "tensorrt", "directml")
 _IS_WINDOWS = sys.platform == "win32"
 SENSOR_LIBRARY = "k4a.dll" if _IS_WINDOWS else "libk4a.so*"
 TRACKER_LIBRARY = "k4abt.dll" if _IS_WINDOWS else "libk4abt.so*"
-# The tracker's `tools` comes first, since only that has all that it loads.
+# `tools` comes before `bin`, since only it holds every library that the tracker loads.
 _PARTS_OF_AN_SDK = ("", "tools", "bin", "lib", "sdk/windows-desktop/amd64/release/bin")
 
 
@@ -48,7 +48,7 @@ class AzureSettings(NamedTuple):
         return f"dnn_model_2_0{'_lite' * self.lite}_op11.onnx"
 
     def find(self, pattern: str) -> Path | None:
-        """A file in the chosen folder or else, as a Femto's tracker is, in its usual place."""
+        """In the chosen folder, or else in the usual ones: a Femto's folder has no tracker."""
         found = (_file_in(sdk, pattern) for sdk in (self.folder, *_usual_folders()) if sdk)
         return next(filter(None, found), None)
 

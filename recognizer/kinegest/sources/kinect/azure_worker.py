@@ -1,4 +1,4 @@
-"""The process that runs the Azure Kinect's body tracker, and prints a `Report` a line.
+"""The process that runs the Azure Kinect's body tracker, and prints a `AzureReport` a line.
 
 The tracker allows one instance a process, must load its own ONNX runtime before any other, and can
 take the process down with a graphics driver. This one ends at the first fault, or when nobody
@@ -21,7 +21,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from kinegest.sources.kinect.azure import Report, Skeleton
+from kinegest.sources.kinect.azure import AzureReport, AzureSkeleton
 from kinegest.sources.kinect.azure_settings import MODES
 from kinegest.storage.places import user_folder
 
@@ -30,7 +30,8 @@ NARROW_DEPTH = 2
 NO_COLOUR = 0
 THIRTY_FPS = 2
 NO_BODY = 0xFFFFFFFF
-DEPTH_CAMERA, ACCELEROMETER = 0, 3
+DEPTH_CAMERA = 0
+ACCELEROMETER = 3
 CAMERAS = np.dtype(
     {"names": ["depth_mode", "fps"], "formats": ["<i4"] * 2, "offsets": [8, 12], "itemsize": 36}
 )
@@ -126,16 +127,16 @@ class Device:
 
 def _reports(
     sensor_path: Path, tracker_path: Path, model: Path, mode: int, gpu: int
-) -> Generator[Report, None, None]:
+) -> Generator[AzureReport, None, None]:
     if MODES[mode] == "tensorrt":
         _keep_tensorrt_engine()
     k4a, k4abt = _load(sensor_path, tracker_path)
     while not k4a.k4a_device_get_installed_count():
-        yield Report(found=False)
+        yield AzureReport(found=False)
         time.sleep(LOOK_AGAIN_S)
     with ExitStack() as undo:
         device, tracker = Device(k4a, undo), c_void_p()
-        yield Report()
+        yield AzureReport()
         # By its name alone, since the tracker opens no path that is not ASCII on Windows.
         os.chdir(model.parent)
         settings = TrackerSettings(mode=mode, gpu=gpu, model_path=model.name.encode())
@@ -158,9 +159,9 @@ def _reports(
                 time_us = k4abt.k4abt_frame_get_device_timestamp_usec(frame)
                 skeletons = list(_skeletons(k4abt, frame))
                 k4abt.k4abt_frame_release(frame)
-                yield Report(time_us=time_us, up=device.up(), skeletons=skeletons)
+                yield AzureReport(time_us=time_us, up=device.up(), skeletons=skeletons)
             elif n_waiting in (0, MAX_IN_TRACKER):
-                yield Report()  # Only writing shows whether anybody still reads.
+                yield AzureReport()  # A write fails once the parent has gone.
 
 
 def _keep_tensorrt_engine() -> None:
@@ -196,13 +197,13 @@ def _load(sensor_path: Path, tracker_path: Path) -> tuple[ctypes.CDLL, ctypes.CD
     return k4a, k4abt
 
 
-def _skeletons(k4abt: ctypes.CDLL, frame: c_void_p) -> Iterator[Skeleton]:
+def _skeletons(k4abt: ctypes.CDLL, frame: c_void_p) -> Iterator[AzureSkeleton]:
     joints = np.zeros(N_JOINTS, JOINT)
     for index in range(k4abt.k4abt_frame_get_num_bodies(frame)):
         body_id = k4abt.k4abt_frame_get_body_id(frame, index)
         copied = k4abt.k4abt_frame_get_body_skeleton(frame, index, _address(joints)) == DONE
         if copied and body_id != NO_BODY:
-            yield Skeleton(body_id, joints["position"].tolist(), joints["confidence"].tolist())
+            yield AzureSkeleton(body_id, joints["position"].tolist(), joints["confidence"].tolist())
 
 
 def _call(function: Any, *arguments: object) -> bool:
@@ -216,7 +217,7 @@ def _address(array: np.ndarray) -> c_void_p:
     return c_void_p(array.ctypes.data)
 
 
-def _print(report: Report) -> None:
+def _print(report: AzureReport) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(report) + b"\n")
     sys.stdout.buffer.flush()
 
@@ -229,7 +230,7 @@ def main(sensor: str, tracker: str, model: str, mode: str, gpu: str) -> None:
             for report in reports:
                 _print(report)
     except CallFailed as call:
-        _print(Report(failed=str(call)))
+        _print(AzureReport(failed=str(call)))
 
 
 if __name__ == "__main__":

@@ -9,12 +9,12 @@ from kinegest.sources.kinect import statuses
 from kinegest.sources.kinect.clock import BREAK_S, SensorClock
 from kinegest.sources.kinect.floor import Leveller
 from kinegest.sources.kinect.model import (
-    Model,
-    Reading,
+    KinectModel,
     Sensor,
     SensorAbsent,
     SensorBlind,
     SensorFault,
+    SensorFrame,
 )
 
 STALL_S = 4.0
@@ -28,7 +28,7 @@ RECONNECT_S = 15.0
 class Connection:
     """Gives frames on the sensor's own clock, with its tilt undone."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: KinectModel) -> None:
         self.model = model
         self.status: SourceStatus = statuses.STARTING
         self.wanted_hands: tuple[int, ...] = ()
@@ -91,7 +91,7 @@ class Connection:
             self.status = statuses.STARTING
         return self.sensor
 
-    def _frame_of(self, reading: Reading) -> Frame | None:
+    def _frame_of(self, reading: SensorFrame) -> Frame | None:
         now = time.monotonic()
         outage_s = 0.0
         if self.status != statuses.STREAMING and self._last_frame_at is not None:
@@ -106,6 +106,7 @@ class Connection:
         return Frame(seconds, self._leveller.level(reading.bodies, reading.floor_normal))
 
     def _explain_silence(self, available: bool | None) -> None:
+        """Choose the status while no frame comes, and reconnect if that lasts too long."""
         now = time.monotonic()
         if available and self.status in (self._no_sensor, statuses.UNPLUGGED):
             self.status, self._quiet_since = statuses.STARTING, now

@@ -14,10 +14,10 @@ from kinegest.sources.kinect import statuses
 from kinegest.sources.kinect.clock import TICKS_PER_S
 from kinegest.sources.kinect.libfreenect import load_library
 from kinegest.sources.kinect.model import (
-    Reading,
     SensorAbsent,
     SensorBlind,
     SensorFault,
+    SensorFrame,
     file_version,
 )
 from kinegest.sources.kinect.spine import with_spine
@@ -77,11 +77,11 @@ class FreenectSensor(TrackerSource):
         super().__init__(WORKER, live=True)
         self._seated = seated
 
-    def wait(self, timeout_s: float) -> Reading | None:
+    def wait(self, timeout_s: float) -> SensorFrame | None:
         if frame := self.read(timeout_s):
             bodies = tuple(as_on_windows(body, self._seated) for body in frame.bodies)
             # The worker has undone the tilt already.
-            return Reading(round(frame.time * TICKS_PER_S), (0.0, 1.0, 0.0), bodies)
+            return SensorFrame(round(frame.time * TICKS_PER_S), (0.0, 1.0, 0.0), bodies)
         match self.status.state:
             case SourceState.NO_SENSOR:
                 raise SensorAbsent
@@ -92,7 +92,7 @@ class FreenectSensor(TrackerSource):
         return None
 
     def is_available(self) -> bool | None:
-        # Until the worker has said anything, the status is the tracker's own, with advice.
+        # Only the status from before the worker's first report has advice.
         return None if self.status.advice else True
 
     def watch_hands(self, body_ids: Sequence[int], in_view: Sequence[Body]) -> None:

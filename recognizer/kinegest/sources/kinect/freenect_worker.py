@@ -15,7 +15,12 @@ from kinegest.skeleton import Floats
 from kinegest.sources.base import SourceState, SourceStatus
 from kinegest.sources.kinect.depth import DepthPlacer, floor_normal
 from kinegest.sources.kinect.floor import Leveller
-from kinegest.sources.kinect.libfreenect import Camera, Capture, FreenectError, load_library
+from kinegest.sources.kinect.libfreenect import (
+    FreenectCamera,
+    FreenectError,
+    PictureWithDepth,
+    load_library,
+)
 from kinegest.sources.webcam.serving import serve
 from kinegest.sources.webcam.shots import Shot
 
@@ -32,7 +37,7 @@ class _Measurer:
         self._up = 0.0, 0.0, 0.0
         self._floor_at = self._seen_at = -math.inf
 
-    def measure(self, capture: Capture, estimated: Floats, pixels: Floats) -> Floats:
+    def measure(self, capture: PictureWithDepth, estimated: Floats, pixels: Floats) -> Floats:
         if capture.time - self._floor_at > FLOOR_EVERY_S:
             self._floor_at, self._up = capture.time, floor_normal(capture.depth_mm)
         was_in_view, self._seen_at = capture.time - self._seen_at < FLOOR_EVERY_S, capture.time
@@ -46,7 +51,7 @@ def _shots() -> Generator[Shot | SourceStatus, None, None]:
     assert library is not None
     with ExitStack() as undo:
         try:
-            camera = Camera(library, undo)
+            camera = FreenectCamera(library, undo)
             while not camera.is_plugged_in():
                 yield SourceStatus(SourceState.NO_SENSOR)
                 time.sleep(LOOK_AGAIN_S)
@@ -57,7 +62,7 @@ def _shots() -> Generator[Shot | SourceStatus, None, None]:
                     bgr = partial(np.ascontiguousarray, capture.rgb[..., ::-1])
                     yield Shot(capture.time, bgr, partial(measurer.measure, capture))
                 elif camera.is_plugged_in():
-                    yield SourceStatus(SourceState.WAITING)  # Only writing shows who still reads.
+                    yield SourceStatus(SourceState.WAITING)  # It fails if the parent has gone.
                 else:
                     raise FreenectError("unplugged")
         except FreenectError as error:

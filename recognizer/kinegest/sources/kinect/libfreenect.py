@@ -55,7 +55,7 @@ class FreenectError(Exception):
     """Its argument is the function that failed, less its prefix, or "access" for a permission."""
 
 
-class Capture(NamedTuple):
+class PictureWithDepth(NamedTuple):
     """A colour picture, the latest depth in millimetres, and the seconds since the first."""
 
     time: float
@@ -75,14 +75,14 @@ def load_library() -> ctypes.CDLL | None:
     return None
 
 
-class Camera:
+class FreenectCamera:
     """The first Kinect. What it opens stays open until `undo` ends."""
 
     def __init__(self, library: ctypes.CDLL, undo: ExitStack) -> None:
         self._library, self._undo = library, undo
         self._context, self._device = c_void_p(), c_void_p()
         self._changed = threading.Condition()
-        self._latest: Capture | None = None
+        self._latest: PictureWithDepth | None = None
         self._depth_mm = np.zeros((HEIGHT, WIDTH), np.uint16)
         self._last_ticks: int | None = None
         self._elapsed_ticks = 0
@@ -118,7 +118,7 @@ class Camera:
         self._undo.callback(pump.join)
         self._undo.callback(setattr, self, "_is_stopping", True)
 
-    def newest(self, timeout_s: float) -> Capture | None:
+    def newest(self, timeout_s: float) -> PictureWithDepth | None:
         """Older pictures are dropped, so that a slow tracker does not fall behind."""
         with self._changed:
             self._changed.wait_for(lambda: self._latest or self._error, timeout_s)
@@ -146,7 +146,7 @@ class Camera:
         self._last_ticks = ticks
         rgb = _copy(address, np.uint8, HEIGHT, WIDTH, 3)
         with self._changed:
-            self._latest = Capture(self._elapsed_ticks / TICKS_PER_S, rgb, self._depth_mm)
+            self._latest = PictureWithDepth(self._elapsed_ticks / TICKS_PER_S, rgb, self._depth_mm)
             self._changed.notify_all()
 
     def _note_log(self, _: Any, level: int, message: bytes) -> None:

@@ -38,7 +38,7 @@ class SensorBlind(Exception):
 
 
 @dataclass(frozen=True)
-class Reading:
+class SensorFrame:
     """A frame in the v2's joints and axes, with time in 100 ns ticks and the tilt not undone."""
 
     ticks: int
@@ -49,7 +49,7 @@ class Reading:
 class Sensor(Protocol):
     """One connection to a sensor. Use it on one thread."""
 
-    def wait(self, timeout_s: float) -> Reading | None:
+    def wait(self, timeout_s: float) -> SensorFrame | None:
         """The next frame, or None if none came."""
 
     def is_available(self) -> bool | None:
@@ -61,7 +61,7 @@ class Sensor(Protocol):
     def close(self) -> None: ...
 
 
-class Model(ABC):
+class KinectModel(ABC):
     """A kind of Kinect with the user's settings for it. Making one touches no device."""
 
     spec: str

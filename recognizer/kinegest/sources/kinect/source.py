@@ -17,7 +17,7 @@ from kinegest.sources.kinect.azure_settings import AzureSettings
 from kinegest.sources.kinect.clock import BREAK_S
 from kinegest.sources.kinect.connection import STALL_S, Connection
 from kinegest.sources.kinect.freenect import FreenectSensor, FreenectV1
-from kinegest.sources.kinect.model import Model, SensorFault
+from kinegest.sources.kinect.model import KinectModel, SensorFault
 from kinegest.sources.kinect.v1 import KinectV1
 from kinegest.sources.kinect.v2 import KinectV2
 from kinegest.sources.needs import Needs
@@ -25,7 +25,7 @@ from kinegest.sources.needs import Needs
 V1_HERE = KinectV1 if sys.platform == "win32" else FreenectV1
 
 
-class Offer(NamedTuple):
+class SupportedKinect(NamedTuple):
     """A model that can work on this system. `missing` says what to install first, if anything."""
 
     spec: str
@@ -34,10 +34,12 @@ class Offer(NamedTuple):
     field_of_view_deg: tuple[float, float]
 
 
-def survey() -> list[Offer]:
+def survey() -> list[SupportedKinect]:
     """No sensor is touched."""
     return [
-        Offer(model.spec, model.title.partition(" (")[0], _missing(model), model.field_of_view)
+        SupportedKinect(
+            model.spec, model.title.partition(" (")[0], _missing(model), model.field_of_view
+        )
         for model in _possible_models()
     ]
 
@@ -47,7 +49,7 @@ def runtime_installed() -> bool:
     return not all(map(_missing, _possible_models()))
 
 
-def every_model() -> list[Model]:
+def every_model() -> list[KinectModel]:
     """Those that plain `kinect` tries, in order."""
     if sys.platform == "win32":
         return _possible_models()
@@ -55,13 +57,13 @@ def every_model() -> list[Model]:
     return [model for model in _possible_models() if not _missing(model)] or [KinectV2()]
 
 
-def _possible_models() -> list[Model]:
+def _possible_models() -> list[KinectModel]:
     if sys.platform == "win32":
         return [KinectV2(), KinectV1(), AzureKinect()]
     return [FreenectV1()] if sys.platform == "darwin" else [FreenectV1(), AzureKinect()]
 
 
-def _missing(model: Model) -> str:
+def _missing(model: KinectModel) -> str:
     try:
         model.runtime()
     except (SensorFault, SourceError) as error:
@@ -81,10 +83,13 @@ class KinectSource:
     watch_s = 20.0
     """A Kinect v2 that restarts by itself does so about every 16 s."""
 
-    def __init__(self, models: Sequence[Model] = ()) -> None:
+    def __init__(self, models: Sequence[KinectModel] = ()) -> None:
         self.status: SourceStatus = statuses.STARTING
         self._connections = [Connection(model) for model in models or every_model()]
-        self._in_use = self._in_question = self._connections[0]
+        self._in_use = self._connections[0]
+        """The connection that gave the last frame."""
+        self._reported = self._in_use
+        """The connection whose status is shown."""
         self._shift_s = 0.0
         self._latest: tuple[float, float] | None = None
         """The last frame's time, and when it came."""
@@ -110,13 +115,13 @@ class KinectSource:
         tried = []
         for connection in candidates:
             if (frame := connection.read(timeout_s / len(candidates))) is not None:
-                self.status, self._in_question = statuses.STREAMING, connection
+                self.status, self._reported = statuses.STREAMING, connection
                 return self._on_one_clock(connection, frame)
             tried.append(connection)
             if connection.status == statuses.STARTING:
                 break  # So that the order decides between two sensors, and not their speed.
-        self._in_question = max(tried, key=self._relevance)
-        self.status = self._in_question.status
+        self._reported = max(tried, key=self._relevance)
+        self.status = self._reported.status
         if self.status.state is SourceState.NO_RUNTIME and len(candidates) > 1:
             self.status = statuses.NO_RUNTIME
         return None
@@ -139,17 +144,17 @@ class KinectSource:
 
     @property
     def title(self) -> str:
-        return self._in_question.model.title
+        return self._reported.model.title
 
     @property
     def log(self) -> Sequence[bytes]:
         """What the maker's libraries printed before the last fault."""
-        return self._in_question.log
+        return self._reported.log
 
     @property
     def field_of_view(self) -> tuple[float, float]:
         """In degrees across and up."""
-        return self._in_question.model.field_of_view
+        return self._reported.model.field_of_view
 
     @property
     def speed_advice(self) -> str:
@@ -193,7 +198,7 @@ class TrackedKinectSource(KinectSource):
         self._needs = needs
 
     def camera_view(self) -> CameraView | None:
-        sensor = self._in_question.sensor
+        sensor = self._reported.sensor
         return sensor.camera_view() if isinstance(sensor, FreenectSensor) else None
 
     def read(self, timeout_s: float) -> Frame | None:
@@ -203,7 +208,7 @@ class TrackedKinectSource(KinectSource):
         return super().read(timeout_s)
 
 
-def _models_named(detail: str) -> list[Model]:
+def _models_named(detail: str) -> list[KinectModel]:
     name, _, settings = detail.partition(":")
     match name.strip().lower(), settings.strip().lower():
         case "", "":

@@ -17,11 +17,11 @@ from kinegest.sources.base import SourceState
 from kinegest.sources.kinect import statuses
 from kinegest.sources.kinect.clock import TICKS_PER_S
 from kinegest.sources.kinect.model import (
-    Model,
-    Reading,
+    KinectModel,
     Sensor,
     SensorAbsent,
     SensorFault,
+    SensorFrame,
     file_version,
 )
 from kinegest.sources.kinect.spine import with_spine
@@ -92,7 +92,7 @@ NO_RUNTIME = (
 
 
 @dataclass
-class KinectV1(Model):
+class KinectV1(KinectModel):
     """`seated` tracks the head and the arms alone, and finds people on a chair or at a desk."""
 
     seated: bool = False
@@ -145,7 +145,7 @@ class V1Sensor:
             _check(self._call(ENABLE, c_void_p(), c_uint32(SEATED if seated else 0)))
             self._undo = undo.pop_all()
 
-    def wait(self, timeout_s: float) -> Reading | None:
+    def wait(self, timeout_s: float) -> SensorFrame | None:
         frame = self._frame
         wait_ms = c_uint32(round(timeout_s * 1000))
         if code := self._call(NEXT_FRAME, wait_ms, c_void_p(frame.ctypes.data)):
@@ -157,7 +157,7 @@ class V1Sensor:
                 raise SensorFault(lost.state, lost.advice, lost.code) from None
             return None
         bodies = tuple(_body(each) for each in frame["skeletons"] if each["state"] == TRACKED)
-        return Reading(frame["time_ms"].item() * TICKS_PER_S // 1000, self._upward(), bodies)
+        return SensorFrame(frame["time_ms"].item() * TICKS_PER_S // 1000, self._upward(), bodies)
 
     def is_available(self) -> bool:
         return True

@@ -16,14 +16,15 @@ from kinegest.rig import BODY
 from kinegest.skeleton import N_JOINTS, Body, HandState, Joint
 from kinegest.sources.base import SourceState
 from kinegest.sources.hand_states import HandTrust
-from kinegest.sources.kinect.model import Model, Reading, SensorFault, file_version
+from kinegest.sources.kinect.model import KinectModel, SensorFault, SensorFrame, file_version
 from kinegest.sources.kinect.v2_sdk import LIBRARY, load_sdk, require_runtime
 
 N_SLOTS = 6
 N_WITH_HANDS = 2
 """How many people get hand states: the nearest, unless others are asked for."""
 HIGH_CONFIDENCE = 1
-NOT_TRACKED, INFERRED = 0, 1
+NOT_TRACKED = 0
+INFERRED = 1
 JOINT_LAYOUT = np.dtype([("type", "<i4"), ("position", "<f4", 3), ("state", "<i4")])
 POLL_S = 0.002
 """The pause between two looks for a frame. Longer adds lag, and shorter costs processor time."""
@@ -31,7 +32,7 @@ POLL_S = 0.002
 _NEW_DRIVER = "In Device Manager, update its driver to 2.2, which Windows 10 and 11 need."
 
 
-class KinectV2(Model):
+class KinectV2(KinectModel):
     spec = "kinect:v2"
     field_of_view = 70.0, 60.0
     no_sensor = (
@@ -83,7 +84,7 @@ class V2Sensor:
         with self._faults():
             return bool(self._sensor.IsAvailable)
 
-    def wait(self, timeout_s: float) -> Reading | None:
+    def wait(self, timeout_s: float) -> SensorFrame | None:
         """It polls, as subscribing is reported to keep the sensor restarting on some processors."""
         deadline = time.monotonic() + timeout_s
         while True:
@@ -116,14 +117,14 @@ class V2Sensor:
     def close(self) -> None:
         self._undo.close()
 
-    def _copy_frame(self, frame: Any) -> Reading:
+    def _copy_frame(self, frame: Any) -> SensorFrame:
         slots = (ctypes.POINTER(self._sdk.IBody) * N_SLOTS)()
         # Each look into `slots` makes a pointer that releases its body, so look exactly once.
         bodies = list(slots)
         frame.GetAndRefreshBodyData(N_SLOTS, slots)
         floor = frame.FloorClipPlane
         tracked = tuple(self._copy_body(body) for body in bodies if body and body.IsTracked)
-        return Reading(frame.RelativeTime, (floor.x, floor.y, floor.z), tracked)
+        return SensorFrame(frame.RelativeTime, (floor.x, floor.y, floor.z), tracked)
 
     def _copy_body(self, body: Any) -> Body:
         filled = (self._sdk._Joint * N_JOINTS)()

@@ -115,7 +115,7 @@ else:
         return found.value.decode(encoding, errors="replace")
 
     def _focused_class(display: Any) -> str:
-        """Asked before every key, so it looks no further than Qt's own window needs."""
+        """It runs before every key, so it skips the parents: Qt's window has the class itself."""
         window = _focused(display)
         names = "" if isinstance(window, int) else _text(display, window, "WM_CLASS")
         return names.rstrip("\0").rpartition("\0")[2]
@@ -127,7 +127,7 @@ else:
         while not isinstance(window, int) and window.id != display.screen().root.id:
             title = text(window, "_NET_WM_NAME") or text(window, "WM_NAME") or title
             window_class = text(window, "WM_CLASS")
-            # Above a window that has a state there is only the window manager's frame.
+            # WM_STATE marks the application's top window, whose parent is only its frame.
             if window_class or window.get_property(display.get_atom("WM_STATE"), _ANY_TYPE, 0, 0):
                 return [window_class, title]
             window = window.query_tree().parent

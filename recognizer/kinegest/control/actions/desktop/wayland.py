@@ -19,7 +19,8 @@ from kinegest.control.actions.desktop.x11 import connect, follow_layout
 
 _BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112}
 """Linux's own codes, from `input-event-codes.h`."""
-_VERTICAL, _HORIZONTAL = 0, 1
+_VERTICAL = 0
+_HORIZONTAL = 1
 _X_KEYCODE_OFFSET = 8
 _UNSHIFTED_COLUMNS = (0, 2)
 """Where X lists what a key stands for in the first layout and in the second."""
@@ -27,7 +28,7 @@ _LAST_LATIN_1_KEYSYM = 0xFF
 _ROUNDING_PX = 3
 
 
-class Code(NamedTuple):
+class PortalKey(NamedTuple):
     """`event` is the portal's name for a key given by its meaning, or by its place."""
 
     event: str
@@ -41,7 +42,7 @@ class WaylandKeySender:
         with suppress(ActionError):
             self._xwayland = connect()
 
-    def codes(self, key: str) -> list[Code]:
+    def codes(self, key: str) -> list[PortalKey]:
         code = self._by_meaning(key)
         keycodes = self._keycodes_of(code.number) or set()
         # While a Cyrillic layout is on, no key means "c", yet Ctrl+C is made in the usual place.
@@ -49,10 +50,10 @@ class WaylandKeySender:
             (keycode,) = keycodes
             meanings = (self._xwayland.keycode_to_keysym(keycode, at) for at in _UNSHIFTED_COLUMNS)
             if max(meanings) > _LAST_LATIN_1_KEYSYM:
-                return [Code("KeyboardKeycode", keycode - _X_KEYCODE_OFFSET)]
+                return [PortalKey("KeyboardKeycode", keycode - _X_KEYCODE_OFFSET)]
         return [code]
 
-    def send(self, code: Code, down: bool) -> None:
+    def send(self, code: PortalKey, down: bool) -> None:
         session = input_session()
         # When a session ends, the compositor itself releases its keys.
         if down or session.is_granted_or_asking:
@@ -70,7 +71,7 @@ class WaylandKeySender:
             with suppress(ConnectionClosedError):
                 xwayland.close()
 
-    def _by_meaning(self, key: str) -> Code:
+    def _by_meaning(self, key: str) -> PortalKey:
         keysym = keysym_of(key)
         # The compositor would drop such a key without a word.
         if self._keycodes_of(keysym) == set():
@@ -79,7 +80,7 @@ class WaylandKeySender:
                 "this one, or bind another.",
                 f"The key was {key!r}.",
             )
-        return Code("KeyboardKeysym", keysym)
+        return PortalKey("KeyboardKeysym", keysym)
 
     def _keycodes_of(self, keysym: int) -> set[int] | None:
         """The keys that stand for it in any of the user's layouts; None if that is not known."""
@@ -93,14 +94,14 @@ class WaylandKeySender:
         return {keycode for keycode, _ in self._xwayland.keysym_to_keycodes(keysym)}
 
 
-class Stream(NamedTuple):
+class SharedScreen(NamedTuple):
     """A shared screen. `scale` is how many of the desktop's pixels make one of the portal's."""
 
     number: int
     scale: float
 
 
-def shared_screens() -> dict[Rectangle, Stream]:
+def shared_screens() -> dict[Rectangle, SharedScreen]:
     """In Xwayland's pixels, in which the hand mouse's ring and palette are placed."""
     return _screens_of(pointer_session.require())
 
@@ -114,7 +115,7 @@ def pixel_scale(screen: Rectangle, of_xwayland: list[Rectangle]) -> float:
     return 1.0
 
 
-def _screens_of(grant: Grant) -> dict[Rectangle, Stream]:
+def _screens_of(grant: Grant) -> dict[Rectangle, SharedScreen]:
     of_xwayland: list[Rectangle] = []
     with suppress(ActionError):
         of_xwayland = monitors()
@@ -125,7 +126,7 @@ def _screens_of(grant: Grant) -> dict[Rectangle, Stream]:
         right_edge = left + width
         scale = pixel_scale((left, top, width, height), of_xwayland)
         left, top, width, height = (round(side * scale) for side in (left, top, width, height))
-        found[left, top, width, height] = Stream(number, scale)
+        found[left, top, width, height] = SharedScreen(number, scale)
     return found
 
 
@@ -133,7 +134,7 @@ class WaylandMouse:
     def __init__(self) -> None:
         self._position = 0, 0
         self._grant: Grant | None = None
-        self._screens: dict[Rectangle, Stream] = {}
+        self._screens: dict[Rectangle, SharedScreen] = {}
 
     @property
     def position(self) -> tuple[int, int]:

@@ -7,7 +7,11 @@ from typing import NamedTuple
 
 assert sys.platform == "win32"
 
-EXTENDED, KEY_UP, UNICODE, SCAN_CODE = 0x1, 0x2, 0x4, 0x8
+# The flags of a key event.
+EXTENDED = 0x1
+KEY_UP = 0x2
+UNICODE = 0x4
+SCAN_CODE = 0x8
 
 _PLAIN_KEYS = {
     **{"ctrl": 0x11, "shift": 0xA0, "alt": 0x12, "space": 0x20, "enter": 0x0D, "esc": 0x1B},
@@ -27,7 +31,9 @@ _WITHOUT_SCAN_CODE = (
     *("mute", "volume_down", "volume_up", "next_track", "previous_track", "play_pause"),
     *("pause", "print_screen", "num_lock"),
 )
-_KEYBOARD_INPUT, _TO_SCAN_CODE, _NOT_IN_LAYOUT = 1, 0, -1
+_KEYBOARD_INPUT = 1
+_TO_SCAN_CODE = 0
+_NOT_IN_LAYOUT = -1
 
 user32 = ctypes.WinDLL("user32", use_last_error=True)
 user32.GetForegroundWindow.restype = wintypes.HWND
@@ -38,7 +44,7 @@ user32.VkKeyScanExW.restype = wintypes.SHORT
 user32.MapVirtualKeyExW.argtypes = (wintypes.UINT, wintypes.UINT, wintypes.HKL)
 
 
-class Code(NamedTuple):
+class WindowsKey(NamedTuple):
     virtual_key: int
     scan_code: int
     flags: int
@@ -61,7 +67,7 @@ class _Input(ctypes.Structure):
 
 
 class WindowsKeySender:
-    def codes(self, key: str) -> list[Code]:
+    def codes(self, key: str) -> list[WindowsKey]:
         # Each application has its own layout, by which it reads the scan code.
         thread = user32.GetWindowThreadProcessId(user32.GetForegroundWindow(), None)
         layout = user32.GetKeyboardLayout(thread) or user32.GetKeyboardLayout(0)
@@ -78,7 +84,7 @@ class WindowsKeySender:
         ]
         return [*(_named(name, layout) for name in modifiers), _key(found & 0xFF, layout)]
 
-    def send(self, code: Code, down: bool) -> None:
+    def send(self, code: WindowsKey, down: bool) -> None:
         key = _KeyInput(code.virtual_key, code.scan_code, code.flags | (0 if down else KEY_UP))
         event = _Input(_KEYBOARD_INPUT, key)
         if not user32.SendInput(1, ctypes.pointer(event), ctypes.sizeof(event)):
@@ -93,16 +99,18 @@ class WindowsKeySender:
         """Nothing is kept open."""
 
 
-def _named(name: str, layout: int) -> Code:
+def _named(name: str, layout: int) -> WindowsKey:
     flags = EXTENDED if name in _EXTENDED_KEYS else 0
     flags |= 0 if name in _WITHOUT_SCAN_CODE else SCAN_CODE
     return _key(VIRTUAL_KEYS[name], layout, flags)
 
 
-def _key(virtual_key: int, layout: int, flags: int = SCAN_CODE) -> Code:
-    return Code(virtual_key, user32.MapVirtualKeyExW(virtual_key, _TO_SCAN_CODE, layout), flags)
+def _key(virtual_key: int, layout: int, flags: int = SCAN_CODE) -> WindowsKey:
+    return WindowsKey(
+        virtual_key, user32.MapVirtualKeyExW(virtual_key, _TO_SCAN_CODE, layout), flags
+    )
 
 
-def _text(character: str) -> list[Code]:
+def _text(character: str) -> list[WindowsKey]:
     units = memoryview(character.encode("utf-16-le")).cast("H")
-    return [Code(0, unit, UNICODE) for unit in units]
+    return [WindowsKey(0, unit, UNICODE) for unit in units]

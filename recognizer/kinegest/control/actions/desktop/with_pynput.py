@@ -17,7 +17,7 @@ _PYNPUT_NAMES = {
     "volume_down": "media_volume_down",
     "mute": "media_volume_mute",
 }
-"""The other keys have the same name there."""
+"""Our other keys have the same names in pynput."""
 _OUR_NAMES = {theirs: ours for ours, theirs in _PYNPUT_NAMES.items()}
 _MAC_STEPS_A_NOTCH = 4
 
@@ -55,7 +55,7 @@ class PynputMouse:
 
 class MacMouse(PynputMouse):
     def scroll(self, across: int, upward: int) -> None:
-        # There pynput counts leftwards, and in steps of 10 pixels.
+        # On macOS pynput counts leftwards, and in steps of 10 pixels.
         super().scroll(-across * _MAC_STEPS_A_NOTCH, upward * _MAC_STEPS_A_NOTCH)
 
 

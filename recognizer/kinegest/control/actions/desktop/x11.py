@@ -10,7 +10,8 @@ from kinegest.control.actions.base import ActionError
 from kinegest.control.actions.desktop import held
 
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
-_WHEEL_UP, _WHEEL_DOWN, _WHEEL_LEFT, _WHEEL_RIGHT = 4, 5, 6, 7
+# X11 takes each notch of the wheel as a click of one of these buttons.
+_WHEEL_UP, _WHEEL_DOWN, _WHEEL_LEFT, _WHEEL_RIGHT = range(4, 8)
 
 
 def connect(extension: str = "XTEST") -> Any:
