@@ -48,8 +48,8 @@ def growth_mb(model, session):
     spotter, lap_s = model.spotter(), np.ptp(session.clock) + 1 / 30
     resident = []
     for lap in range(1 + int(np.ceil(HOUR_S / lap_s))):
-        for frame in zip((session.clock + lap * lap_s).tolist(), session.points, strict=True):
-            spotter.push(*frame)
+        for frame in session.frames():
+            spotter.push(frame.time + lap * lap_s, next(iter(frame.bodies), None))
         resident.append(psutil.Process().memory_info().rss / 2**20)
     return max(resident) - resident[0]
 
@@ -83,7 +83,7 @@ def ratios_to(python):
         return np.array(printed.split(), dtype=float)
 
     ours, theirs = np.min([[costs_ms(sys.executable), costs_ms(python)] for _ in range(2)], axis=0)
-    yield "a frame with 28 takes, over the other's (×)", ours[0] / theirs[0], 1.5
+    yield "a frame with 28 takes, over the other's (×)", ours[0] / theirs[0], 1
     yield "the same with the starter model (×)", ours[1] / theirs[1], 1
 
 
@@ -102,7 +102,7 @@ def measured():
     yield "training 28 takes (s)", cpu_s(lambda: train(afresh)), 0.5
     yield "memory growth over an hour (MB)", growth_mb(models[0], sessions[0]), 1
     gestures = scribbles(21, 3)[1]
-    train(gestures[:20])
+    yield "training 20 gestures of 3 takes (s)", cpu_s(lambda: train(gestures[:20])), 1
     yield "training again, with one more than 20 (s)", cpu_s(lambda: train(gestures)), 1
     paths, gestures = scribbles(100, 50)
     yield "training 100 gestures of 50 takes (s)", cpu_s(lambda: train(gestures)), 20

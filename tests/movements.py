@@ -26,8 +26,8 @@ def fired(model, take):
 
 def refusals(model, take):
     spotter = model.spotter()
-    frames = zip(take.clock.tolist(), take.points, strict=True)
-    return [refusal for frame in frames for refusal in spotter.push(*frame).refusals]
+    found = (spotter.push(each.time, next(iter(each.bodies), None)) for each in take.frames())
+    return [refusal for each in found for refusal in each.refusals]
 
 
 def only(take, joints):

@@ -7,7 +7,7 @@ no turn, the fingers point up and the palm faces the camera.
 import numpy as np
 
 from kinegest.skeleton import Floats
-from people.actor import Dice as Random
+from people.actor import Random
 
 PLACE, TURN, SHAPE, N_POSTURE = slice(0, 3), slice(3, 6), slice(6, 19), 19
 X, Y, Z, ROLL, PITCH, TWIST = range(6)
@@ -50,7 +50,7 @@ def _shape(
 
 def flat(random: Random) -> Floats:
     """An open hand, with its fingers spread or together."""
-    bends = random.random.normal(0, 0.05, (2, 4)) + [
+    bends = random.generator.normal(0, 0.05, (2, 4)) + [
         [random.between(-0.1, 0.3)],
         [random.between(-0.05, 0.22)],
     ]
@@ -61,7 +61,7 @@ def relaxed(random: Random, least: float = 0.3) -> Floats:
     """A hand at ease, or round a thing. The little finger is commonly bent most."""
     bend, slope = random.scale(least, 1.3), random.between(-0.05, 0.25) * np.arange(-1.5, 2)
     bends = bend * (1 + slope) * [[random.between(0.4, 1.1)], [random.between(0.7, 1.3)]]
-    bends += random.random.normal(0, 0.07, (2, 4))
+    bends += random.generator.normal(0, 0.07, (2, 4))
     tip, pinch = (
         thumb(random, "loose", "loose", "beside"),
         random.chance(0.2) * random.between(0.3, 1),
@@ -74,7 +74,7 @@ def counting(random: Random, raised: str, *thumbs: str) -> Floats:
     is_up = np.array([each == "1" for each in raised])
     folded = [[random.between(0.75 if is_up.any() else 1.0, 1.6)], [random.between(1.45, 2.0)]]
     straight = [[random.between(-0.1, 0.3)], [random.between(-0.05, 0.15)]]
-    bends = np.where(is_up, straight, folded) + random.random.normal(0, 0.08, (2, 4))
+    bends = np.where(is_up, straight, folded) + random.generator.normal(0, 0.08, (2, 4))
     return _shape(*bends, random.between(0, 1.3), thumb(random, *thumbs))
 
 
@@ -90,7 +90,7 @@ def ring(random: Random) -> Floats:
 
 def beak(random: Random) -> Floats:
     """All the fingertips meet the thumb."""
-    bends = random.random.normal(0, 0.08, (2, 4)) + [
+    bends = random.generator.normal(0, 0.08, (2, 4)) + [
         [random.between(0.8, 1.3)],
         [random.between(0.2, 0.8)],
     ]
@@ -112,7 +112,7 @@ def closed(random: Random) -> Floats:
 
 def points_of(random: Random, postures: Floats) -> Floats:
     """One person's hand in each posture, of shape (n, 21, 3), from the wrist."""
-    postures, normal = postures.astype(np.float32), random.random.normal
+    postures, normal = postures.astype(np.float32), random.generator.normal
     points = np.zeros((len(postures), 21, 3), np.float32)
     knuckles = _KNUCKLES * [1.05 * random.factor(0.15), random.factor(0.07), 1] + normal(
         0, 0.002, (4, 3)

@@ -7,7 +7,7 @@ from hands import anatomy
 from hands.anatomy import FINGER_BENDS, KNUCKLE_BENDS, PITCH, PLACE, TURN, TWIST, Y, Z
 from kinegest.recognition.desk.features import DESK_M, HAND_M
 from kinegest.skeleton import Floats
-from people.actor import Dice as Random
+from people.actor import Random
 
 _CHAINS = np.array([[0, *range(knuckle, knuckle + 4)] for knuckle in range(5, 21, 4)])
 
@@ -16,7 +16,8 @@ def frame_times(random: Random, seconds: float) -> Floats:
     fps = (30, 25, 20, 15, 12, 10, 7)[random.pick([6, 1, 1, 4, 3, 2, 0.4])]
     times = np.arange(round(seconds * fps) + 2) / fps
     return np.asarray(
-        times + random.chance(0.3) * random.random.uniform(0, 0.3 / fps, len(times)) * (times > 0)
+        times
+        + random.chance(0.3) * random.generator.uniform(0, 0.3 / fps, len(times)) * (times > 0)
     )
 
 
@@ -33,7 +34,7 @@ def _smoothed(values: Floats, step_s: float, seconds: float) -> Floats:
 def _spells(random: Random, chances: Floats, n_frames: float) -> Floats:
     """Runs of frames, each of which begins by its frame's chance and lasts up to `n_frames`."""
     frames = np.arange(len(chances))
-    begins, lengths = random.random.random((2, len(chances)))
+    begins, lengths = random.generator.random((2, len(chances)))
     ends = np.where(begins < chances, frames + 1 + lengths**2 * n_frames, 0)
     return np.asarray(np.maximum.accumulate(ends.astype(int)) > frames)
 
@@ -44,7 +45,7 @@ def film(random: Random, times: Floats, postures: Floats, bottom_m: float) -> Fl
     `bottom_m` is the height of the picture's lower edge, from the chest.
     """
     normal, step_s, postures = (
-        random.random.standard_normal,
+        random.generator.standard_normal,
         times[-1] / len(times),
         postures.copy(),
     )
@@ -113,7 +114,7 @@ def film(random: Random, times: Floats, postures: Floats, bottom_m: float) -> Fl
     if random.chance(0.12):  # In dim light a camera repeats its pictures.
         hand = hand[
             np.maximum.accumulate(
-                np.arange(len(times)) * (random.random.random(len(times)) < 1 - 0.012 / step_s)
+                np.arange(len(times)) * (random.generator.random(len(times)) < 1 - 0.012 / step_s)
             )
         ]
     return np.asarray(hand)

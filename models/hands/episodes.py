@@ -21,7 +21,7 @@ from kinegest.recognition.ready import MIRRORED
 from kinegest.skeleton import Floats, Joint
 from kinegest.storage.formats import read_take
 from networks import IGNORED, Days
-from people.actor import Dice as Random
+from people.actor import Random
 
 EPISODE_S = 10
 CAPTURED_SHARE = 0.25

@@ -8,8 +8,7 @@ from scipy.ndimage import uniform_filter1d
 from hands import anatomy
 from hands.anatomy import N_POSTURE, PLACE, SHAPE, TURN
 from kinegest.skeleton import Floats
-from people.actor import Dice as Random
-from people.actor import Vector, eased
+from people.actor import Random, Vector, eased
 
 
 def change(place: Vector = 0.0, turn: Vector = 0.0) -> Floats:
@@ -28,7 +27,7 @@ class Mover:
     def __init__(self, random: Random, times: Floats) -> None:
         self.random, self.tempo = random, random.factor(0.15)
         # Nobody's moves are as even as a formula's, so the hand's clock runs fast and slow.
-        rates, phases = random.random.uniform((4, 0), (18, 7), (3, 2)).T
+        rates, phases = random.generator.uniform((4, 0), (18, 7), (3, 2)).T
         self.times = times + np.sin(times[:, None] * rates + phases) @ (
             random.between(0, 0.3) / rates
         )
@@ -49,8 +48,8 @@ class Mover:
         share = eased(progress) * (1 - evenness) + progress * evenness
         postures = self._first + self._loops + share @ np.array(self._changes)
         postures[:, PLACE] += (4 * share * (1 - share)) @ np.array(self._bulges)
-        rates, phases = self.random.random.uniform((0.5, 0), (9, 7), (6, 2)).T
-        sway = self.random.random.normal(0, self.random.scale(0.08, 0.9), (6, N_POSTURE))
+        rates, phases = self.random.generator.uniform((0.5, 0), (9, 7), (6, 2)).T
+        sway = self.random.generator.normal(0, self.random.scale(0.08, 0.9), (6, N_POSTURE))
         sway *= [0.004] * 3 + [0.035] * 12 + [0.002] * 3 + [0]
         # A hand strays more while it moves.
         speeds = (

@@ -13,7 +13,7 @@ from kinegest.recognition.desk.features import N_SIGN_FEATURES, fill_sign_featur
 from kinegest.rig import Finger
 from kinegest.skeleton import Floats
 from networks import IGNORED
-from people.actor import Dice as Random
+from people.actor import Random
 
 SIGN_SHARE = 0.4
 """Of generated hands. Fewer makes the network stricter."""
@@ -138,13 +138,13 @@ def _openness(posture: Floats) -> int:
 
 def _features(random: Random, hands: Floats) -> np.ndarray:
     """As a tracker gives them: flattened, leaning to the camera, and a little astray."""
-    flattening, lean, astray = random.random.uniform(
+    flattening, lean, astray = random.generator.uniform(
         (0.25, -0.05, 0.0005), (1.15, 0.3, 0.0045), (len(hands), 3)
     ).T
-    hands = hands + random.random.standard_normal(hands.shape) * astray[:, None, None]
+    hands = hands + random.generator.standard_normal(hands.shape) * astray[:, None, None]
     hands[..., 2] *= flattening[:, None]
     hands[..., 2] -= lean[:, None] * np.hypot(hands[..., 0], hands[..., 1])
-    hands[..., 0] *= random.random.normal(1, 0.08, (len(hands), 1))
+    hands[..., 0] *= random.generator.normal(1, 0.08, (len(hands), 1))
     features = np.zeros((len(hands), N_SIGN_FEATURES), np.float32)
     for hand, own in zip(hands, features, strict=True):
         fill_sign_features(hand, int(not random.chance(WRONG_SIDE_SHARE)), own)

@@ -7,7 +7,7 @@ from scipy.signal import lfilter
 from scipy.spatial.transform import Rotation
 
 from kinegest.skeleton import N_JOINTS, Floats, Joint, Take
-from people.actor import FLIP, FPS, SHOULDER, Actor, Dice
+from people.actor import FLIP, FPS, SHOULDER, Actor, Random
 
 _SIDED = ("SHOULDER", "ELBOW", "WRIST", "HAND", "HIP", "KNEE", "ANKLE")
 JOINTS = [Joint[f"{part}_{side}"] for side in ("RIGHT", "LEFT") for part in _SIDED] + [Joint.HEAD]
@@ -39,21 +39,23 @@ def _turned(points: Floats, radians: Floats) -> Floats:
 
 def skeleton_of(actor: Actor) -> Floats:
     """The `JOINTS` of someone of any build, of shape (n_frames, 15, 3), in the Kinect's axes."""
-    dice, hands, turn = actor.dice, actor.hands(), actor.turn.path
+    random, hands, turn = actor.random, actor.hands(), actor.turn.path
     trunk_m, leg_m, width = (
-        dice.between(0.42, 0.58),
-        dice.between(0.74, 0.96),
-        dice.between(0.8, 1.2),
+        random.between(0.42, 0.58),
+        random.between(0.74, 0.96),
+        random.between(0.8, 1.2),
     )
     effort = (hands[0] - actor.hand.rest) - (hands[1] - actor.other.rest) * [1, 0, 1]
-    lean = actor.chest.path + effort * dice.astray(0.025) + dice.astray([0.01, 0, 0.04])
-    twist = turn[:, 1] + (effort[:, 2] * dice.between(0, 0.5) - effort[:, 0] * dice.between(0, 0.5))
-    hips = lean * [dice.between(0.2, 0.8), 1, dice.between(-0.3, 0.5)] - [0, trunk_m, 0]
+    lean = actor.chest.path + effort * random.astray(0.025) + random.astray([0.01, 0, 0.04])
+    twist = turn[:, 1] + (
+        effort[:, 2] * random.between(0, 0.5) - effort[:, 0] * random.between(0, 0.5)
+    )
+    hips = lean * [random.between(0.2, 0.8), 1, random.between(-0.3, 0.5)] - [0, trunk_m, 0]
     hips[:, 1] += np.minimum((lean[:, 2] - hips[:, 2]) ** 2 / trunk_m / 1.6, 0.4)
     points = np.empty((len(lean), len(JOINTS), 3))
-    points[:, _HEAD] = lean + (lean - hips) * dice.between(0.35, 0.5)
-    pole = np.array([dice.between(0.1, 0.9), -0.8, -dice.between(0.2, 0.7)])
-    feet, shrug = (actor.foot.path, actor.other_foot.path), dice.between(0, 0.12)
+    points[:, _HEAD] = lean + (lean - hips) * random.between(0.35, 0.5)
+    pole = np.array([random.between(0.1, 0.9), -0.8, -random.between(0.2, 0.7)])
+    feet, shrug = (actor.foot.path, actor.other_foot.path), random.between(0, 0.12)
     for side, flip in enumerate((np.ones(3), FLIP)):
         socket = _turned(np.tile(SHOULDER * width * flip, (len(lean), 1)), twist) + lean
         hand = lean + hands[side] * flip
@@ -61,7 +63,7 @@ def skeleton_of(actor: Actor) -> Floats:
         hand = shoulder + (hand - shoulder) * np.minimum(0.63 / _lengths(hand - shoulder), 1)
         elbow = _bent(shoulder, hand, 0.6, pole * flip)
         hip = hips + 0.08 * flip * [1, 0, 0]
-        stance = dice.place((0.06, 0.18), (0, 0), (-0.08, 0.08)) - [0, trunk_m + 0.99 * leg_m, 0]
+        stance = random.place((0.06, 0.18), (0, 0), (-0.08, 0.08)) - [0, trunk_m + 0.99 * leg_m, 0]
         ankle = (stance + feet[side] + actor.is_seated * np.array([0, 0.42, 0.4])) * flip
         knee = _bent(hip, ankle, leg_m, np.array([0.1, 0.4, 1.0]) * flip)
         wrist = hand + 0.22 * (elbow - hand)
@@ -69,8 +71,16 @@ def skeleton_of(actor: Actor) -> Floats:
             [shoulder, elbow, wrist, hand, hip, knee, ankle], 1
         )
     points = _turned(points, turn[:, :1]) + actor.room.path[:, None]
-    height = dice.between(0.65, 0.85) if dice.chance(0.2) else dice.between(0.88, 1.12)
+    height = random.between(0.65, 0.85) if random.chance(0.2) else random.between(0.88, 1.12)
     return np.asarray(points * height * [1, 1, -1] + [0.0, 0.4, 2.5])
+
+
+def rows_of(points: Floats, rows: Floats) -> Floats:
+    """Points (n_frames, n_joints, 3) between their frames. Past the last, they stay."""
+    rows = np.minimum(rows, len(points) - 1)
+    first, share = rows.astype(int), (rows % 1)[:, None, None]
+    after = np.minimum(first + 1, len(points) - 1)
+    return np.asarray(points[first] + share * (points[after] - points[first]))
 
 
 def mirrored(points: Floats) -> Floats:
@@ -96,13 +106,13 @@ class Sensor:
     `partial` scales how often it lacks the trunk. At 0 it is spared a webcam's worst guesses too.
     """
 
-    def __init__(self, dice: Dice, partial: float = 1.0) -> None:
-        self.dice, self._is_poor = dice, partial > 0
-        self.kind = ["v2", "v1", "webcam"][dice.pick([3, 4, 3])]
-        self._angles = dice.astray([0.1, 0.0, 0.03])
-        self._jitter_m = dice.scale(0.0008, 0.007)
-        self._fps = [30, 25, 19, 15, 10][dice.pick([12, 3, 2, 2, 0.6])]
-        self._elbow_pull = dice.between(0, 0.55) * dice.chance(0.45)
+    def __init__(self, random: Random, partial: float = 1.0) -> None:
+        self.random, self._is_poor = random, partial > 0
+        self.kind = ["v2", "v1", "webcam"][random.pick([3, 4, 3])]
+        self._angles = random.astray([0.1, 0.0, 0.03])
+        self._jitter_m = random.scale(0.0008, 0.007)
+        self._fps = [30, 25, 19, 15, 10, 6, 4][random.pick([12, 3, 2.5, 2, 0.7, 0.3, 0.2])]
+        self._elbow_pull = random.between(0, 0.55) * random.chance(0.45)
         legs = _KNEES + _ANKLES
         everything = [*range(len(JOINTS))]
         self._missing = [
@@ -110,10 +120,11 @@ class Sensor:
             legs,
             legs + _HIPS,
             _HANDS,
+            [_ELBOWS[1], _WRISTS[1], _HANDS[1]],
             legs + _HIPS + _ELBOWS,
             legs + _HIPS + _ELBOWS + _SHOULDERS,
             [joint for joint in everything if joint not in _HANDS],
-        ][dice.pick([66, 6, 12, 6, 2, 2 * partial, 4 * partial])]
+        ][random.pick([63, 6, 12, 6, 3 * partial, 2, 2 * partial, 4 * partial])]
 
     @property
     def sees_legs(self) -> bool:
@@ -121,73 +132,76 @@ class Sensor:
 
     def record(self, points: Floats) -> Take:
         """What it reports of `JOINTS` at 30 frames a second."""
-        dice, n_frames = self.dice, len(points)
+        random, n_frames = self.random, len(points)
         middle = points[0].mean(axis=0)
         points = (points - middle) @ Rotation.from_rotvec(self._angles).as_matrix() + middle
-        points += self._noise(n_frames, 24) * dice.between(0.001, 0.007) * _JITTER
+        points += self._noise(n_frames, 24) * random.between(0.001, 0.007) * _JITTER
         points += self._noise(n_frames, 1) * self._jitter_m * _JITTER
-        points[:, _SHOULDERS] += dice.astray([0, 0.02, 0.02])
+        points[:, _SHOULDERS] += random.astray([0, 0.02, 0.02])
         # A sensor's own idea of a bone's length sets the scale that the front end measures.
         straight = (points[:, _SHOULDERS] + points[:, _HANDS]) / 2 - points[:, _ELBOWS]
         points[:, _ELBOWS] += (
-            dice.astray(0.015) + self._elbow_pull * dice.between(0.3, 1) * straight
+            random.astray(0.015) + self._elbow_pull * random.between(0.3, 1) * straight
         )
         if self.kind == "webcam":
             self._guess_depth(points)
-        if self.kind != "v2" or dice.chance(0.3):
-            self._lose_track(points, dice.between(0, 3 if self.kind == "v1" else 1.5))
-        if dice.chance(0.5):
-            points = _lagged(points, dice.between(0, 1.3))
+        if self.kind != "v2" or random.chance(0.3):
+            self._lose_track(points, random.between(0, 3 if self.kind == "v1" else 1.5))
+        if random.chance(0.5):
+            points = _lagged(points, random.between(0, 1.3))
         points[:, self._missing] = np.nan
         rows = np.arange(0, n_frames - 1 + 1e-6, FPS / self._fps)
-        if dice.chance(0.15):
-            rows = rows[np.r_[True, dice.random.random(len(rows) - 2) > 0.1, True]]
-        first, share = rows.astype(int), (rows % 1)[:, None, None]
+        if random.chance(0.15):
+            rows = rows[np.r_[True, random.generator.random(len(rows) - 2) > 0.1, True]]
+        if random.chance(0.08):
+            gap = random.between(1, n_frames - FPS)
+            rows = rows[(rows < gap) | (rows > gap + random.scale(3, 0.6 * FPS))]
         whole = np.full((len(rows), N_JOINTS, 3), np.nan)
-        after = np.minimum(first + 1, n_frames - 1)
-        whole[:, JOINTS] = points[first] + share * (points[after] - points[first])
+        whole[:, JOINTS] = rows_of(points, rows)
         return Take(whole, rows / FPS)
 
     def _noise(self, n_frames: int, frames: int) -> Floats:
         bank = _noise_bank(frames)
-        first = self.dice.count(0, len(bank) - n_frames - 1)
+        first = self.random.count(0, len(bank) - n_frames - 1)
         return bank[first : first + n_frames]
 
     def _guess_depth(self, points: Floats) -> None:
-        dice, depth = self.dice, points[..., 2]
+        random, depth = self.random, points[..., 2]
         chest = points[:, _SHOULDERS].mean(axis=1, keepdims=True)
         arms = _ELBOWS + _WRISTS + _HANDS
-        ahead = (depth[:, arms] - chest[..., 2]) * dice.between(0.35, 1.2) - dice.between(
+        ahead = (depth[:, arms] - chest[..., 2]) * random.between(0.35, 1.2) - random.between(
             -0.03, 0.22
         )
-        wobble = self._noise(len(points), [2, 4, 8][dice.count(0, 2)])[..., 0] * dice.scale(
+        wobble = self._noise(len(points), [2, 4, 8][random.count(0, 2)])[..., 0] * random.scale(
             0.008, 0.07
         )
         depth[:, arms] = chest[..., 2] + ahead + wobble[:, _HANDS * 3] * [0.6, 0.6, 1, 1, 1, 1]
-        if self._is_poor and dice.chance(0.5):
+        if self._is_poor and random.chance(0.5):
             # The depth of a raised hand is guessed worst.
             raised = np.clip((points[:, _HANDS, 1] - chest[..., 1] + 0.45) / 0.3, 0, 1)
-            leaps = raised * self._noise(len(points), 4)[:, :2, 2] * dice.between(0.03, 0.15)
+            leaps = raised * self._noise(len(points), 4)[:, :2, 2] * random.between(0.03, 0.15)
             depth[:, arms] += np.tile(leaps, 3) * [0.5, 0.5, 1, 1, 1, 1]
-        if self._is_poor and dice.chance(0.4):
+        if self._is_poor and random.chance(0.4):
             # A low hand is at the picture's edge or past it, and is guessed too.
             low = np.clip((chest[..., 1] - 0.3 - points[:, _HANDS, 1]) / 0.15, 0, 1)[..., None]
-            guess = self._noise(len(points), [2, 4, 8][dice.count(0, 2)])[:, :2]
-            guess = low * guess * np.array([0.5, 0.8, 1.2]) * dice.between(0.02, 0.11)
+            guess = self._noise(len(points), [2, 4, 8][random.count(0, 2)])[:, :2]
+            guess = low * guess * np.array([0.5, 0.8, 1.2]) * random.between(0.02, 0.11)
             points[:, arms[2:]] += np.tile(guess, (1, 2, 1))
-        depth[:, _SHOULDERS] += wobble[:, _SHOULDERS] * dice.between(0.1, 0.6)
-        depth[:, _KNEES + _ANKLES] += wobble[:, _KNEES + _ANKLES] + dice.between(0, 0.25)
-        depth[:, _HIPS] += dice.between(-0.03, 0.17)
+        depth[:, _SHOULDERS] += wobble[:, _SHOULDERS] * random.between(0.1, 0.6)
+        depth[:, _KNEES + _ANKLES] += wobble[:, _KNEES + _ANKLES] + random.between(0, 0.25)
+        depth[:, _HIPS] += random.between(-0.03, 0.17)
         # A wrong distance moves the whole body along the camera's line of sight.
-        sight = np.array([dice.off(0.4), dice.off(0.5), 1]) * dice.scale(0.003, 0.1)
-        points += self._noise(len(points), [2, 8, 24][dice.count(0, 2)])[:, :1, :1] * sight
-        points[:, _KNEES + _ANKLES] += self._noise(len(points), 8)[:, 4:8] * dice.scale(0.003, 0.07)
-        if dice.chance(0.35):
+        sight = np.array([random.off(0.4), random.off(0.5), 1]) * random.scale(0.003, 0.1)
+        points += self._noise(len(points), [2, 8, 24][random.count(0, 2)])[:, :1, :1] * sight
+        points[:, _KNEES + _ANKLES] += self._noise(len(points), 8)[:, 4:8] * random.scale(
+            0.003, 0.07
+        )
+        if random.chance(0.35):
             # A hand that crosses the body drags the other one along.
             crossing = np.clip((chest[:, 0, 0] + 0.1 - points[:, 3, 0]) / 0.3, 0, 1)[:, None, None]
             pull = (
                 crossing
-                * dice.between(0.1, 0.8)
+                * random.between(0.1, 0.8)
                 * (1 + 0.4 * self._noise(len(points), 2)[:, :1, :1])
             )
             pull = np.clip(pull, 0, 1)
@@ -195,17 +209,17 @@ class Sensor:
 
     def _lose_track(self, points: Floats, rate: float) -> None:
         """A hand sticks and then leaps, or a limb is put in the wrong place for a moment."""
-        dice = self.dice
-        for _ in range(dice.random.poisson(rate * len(points) / FPS / 8)):
-            first = dice.count(0, len(points) - 1)
-            rows = slice(first, first + round(dice.scale(1, 10)))
-            limb = [[2, 3], [2, 3], [9, 10], [5, 6], [12, 13]][dice.count(0, 4)]
-            if dice.chance(0.5):
+        random = self.random
+        for _ in range(random.generator.poisson(rate * len(points) / FPS / 8)):
+            first = random.count(0, len(points) - 1)
+            rows = slice(first, first + round(random.scale(1, 10)))
+            limb = [[2, 3], [2, 3], [9, 10], [5, 6], [12, 13]][random.count(0, 4)]
+            if random.chance(0.5):
                 points[rows, limb] = points[first, limb]
             else:
-                points[rows, limb] += dice.astray(dice.scale(0.03, 0.2))
-        if dice.chance(0.12):
+                points[rows, limb] += random.astray(random.scale(0.03, 0.2))
+        if random.chance(0.12):
             # Hidden legs flicker, and so does a hand in the lap or behind the body.
-            points[:, _KNEES + _ANKLES] += self._noise(len(points), 4)[:, :4] * dice.scale(
+            points[:, _KNEES + _ANKLES] += self._noise(len(points), 4)[:, :4] * random.scale(
                 0.02, 0.09
             )

@@ -6,12 +6,11 @@ from collections import deque
 from itertools import takewhile
 from typing import NamedTuple
 
+from kinegest.limits import MAX_GAP_S
 from kinegest.skeleton import Body, Take
 
 MAX_FRAMES = 3600
 """Two minutes of a Kinect."""
-MAX_GAP_S = 0.5
-"""Frames that are further apart are not of one stretch."""
 BREAK_S = 2.0
 """The time that is put between two stretches. It is longer than any gap that a spotter bridges."""
 

@@ -34,6 +34,10 @@ MAX_BINDINGS_BYTES = 2**18
 MAX_WAITING_ACTIONS = 100
 """How many actions of one kind may queue behind a slow one."""
 MAX_PROMPTS_BYTES = 2**20
+MAX_GAP_S = 1.0
+"""A stream, a joint or a hand may be absent this long. After that, all starts afresh."""
+STROKE_GAP_S = 0.5
+"""The same for plain numbers, whose silence means that the pen was lifted."""
 MAX_BODIES = 32
 MAX_PEOPLE = 6
 MAX_SOURCE_FPS = 1000

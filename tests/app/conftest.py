@@ -25,4 +25,4 @@ def remembered_templates(monkeypatch):
             TEMPLATES[key] = templates_of(takes, *others)
         return TEMPLATES[key]
 
-    monkeypatch.setattr("kinegest.recognition.repertoire.templates_of", remembered)
+    monkeypatch.setattr("kinegest.recognition.score.templates_of", remembered)

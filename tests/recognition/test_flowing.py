@@ -139,8 +139,8 @@ def test_a_detection_tells_its_hand_size_and_speed():
 def test_progress_rises_while_a_gesture_is_made_and_is_absent_at_rest():
     spotter, take = train([gesture("circle_clockwise")]).spotter(), shown("circle_clockwise").take()
     shares = []
-    for frame in zip(take.clock.tolist(), take.points, strict=True):
-        spotter.push(*frame)
+    for frame in take.frames():
+        spotter.push(frame.time, *frame.bodies)
         shares.append(spotter.progress().get("circle_clockwise"))
     seen = [share for share in shares if share is not None]
     assert shares[0] is shares[-1] is None

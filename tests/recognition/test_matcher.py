@@ -7,13 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kinegest import Gesture, Joint, Take
-from kinegest.recognition.deciding.verifier import search_on
 from kinegest.recognition.preprocessing.distance import cheapest_warp
-from kinegest.recognition.repertoire import Repertoire
-from kinegest.recognition.segmenting.matcher import adapt
-from kinegest.recognition.spotter import Spotter
-from kinegest.recognition.tuning import TUNING
+from kinegest.recognition.segmenting.matcher import SLIP, warp_one_step
 
 
 def naive_subsequence(cells, slip):
@@ -37,23 +32,12 @@ def naive_subsequence(cells, slip):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_matcher_finds_the_cheapest_stretch_that_ends_at_each_step(seed):
-    random = np.random.default_rng(seed)
-    scribble = 2 + np.cumsum(random.normal(0, 0.03, (30, 1, 3)), axis=0)
-    repertoire = Repertoire.learn([Gesture("a", [Take.of_joints([Joint.HAND_RIGHT], scribble)])])
-    templates, n_steps = repertoire.templates, repertoire.templates.rows["n_steps"][0]
-    search = Spotter(repertoire).search
-    adapt(templates, search, np.array([True]), True)
-    headings = random.normal(size=(80, 3))
-    headings /= np.linalg.norm(headings, axis=1, keepdims=True)
-    found = []
-    for frame, heading in enumerate(headings, start=1):
-        # A little over one step from the last, as the template weighs the axes.
-        stride = 1.01 * search.trails["step_m"][0] * heading / search.weights[0]
-        search.poses[frame], search.times[frame] = search.trail_poses[0] + stride, frame / 30
-        search.status["now"] = frame
-        search_on(templates, search)
-        found.append((search.costs[0, n_steps - 1], search.starts[0, n_steps - 1]))
-    expected = naive_subsequence(1 - headings @ templates.directions[0, :, :n_steps], TUNING.slip)
+    cosines = np.random.default_rng(seed).uniform(-1, 1, (80, 14)).astype(np.float32)
+    costs, starts, found = np.full(14, 1e6, np.float32), np.zeros(14, np.int64), []
+    for step, own in enumerate(cosines):
+        warp_one_step(costs, starts, step, own)
+        found.append((costs[-1], starts[-1]))
+    expected = naive_subsequence(1 - cosines, SLIP)
     assert [cost for cost, _ in found] == pytest.approx([cost for cost, _ in expected], abs=1e-3)
     assert [start for _, start in found] == [start for _, start in expected]
 

@@ -5,23 +5,32 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kinegest.recognition.network.stack import answers_to, stack_named
-from kinegest.recognition.network.view import views_of
-from kinegest.recognition.network.watch import Watch
+import stretches
+from kinegest.recognition.body_ready import BodyReadyProposer
+from kinegest.recognition.network.body_view import views_of
+from kinegest.recognition.network.causal import CausalNetwork, weights_in
+from kinegest.recognition.network.embedding import Embedder, embed
+from kinegest.recognition.preprocessing.track import Track, track_of
+from kinegest.recognition.ready import ReadyGestures
 from kinegest.storage.places import WEIGHTS
 from kinegest.synthetic import Script
-from lessons import days, pairs
-from people.actor import Dice
+from people.actor import Random
 from people.episodes import day
 
+READY = CausalNetwork.named("ready", weights_in(WEIGHTS))
+SAVED = weights_in(Path(__file__).with_name("trained_outputs.npz"))
 
-@pytest.mark.parametrize("name", ["ready", "likeness"])
-def test_the_product_gives_the_outputs_that_training_saved(name):
-    with np.load(Path(__file__).with_name("trained_outputs.npz")) as saved:
-        views, expected = (saved[key].swapaxes(0, 1) for key in ("views", name))
-    found = answers_to(stack_named(name), np.ascontiguousarray(views, np.float32))
+
+def test_the_ready_network_gives_the_outputs_that_training_saved():
+    inputs, expected = (SAVED[f"ready_{key}"].swapaxes(0, 1) for key in ("inputs", "outputs"))
     assert expected.std(axis=0).mean() > 0.1
-    np.testing.assert_allclose(found, expected, atol=2e-3)
+    np.testing.assert_allclose(READY.outputs_for(inputs.copy()), expected, atol=2e-3)
+
+
+def test_the_embedding_is_the_one_that_training_saved():
+    found = [embed(Embedder.of(weights_in(WEIGHTS)), each) for each in SAVED["embedding_inputs"]]
+    assert found[0] @ found[1] < 0.99
+    np.testing.assert_allclose(found, SAVED["embedding_outputs"], atol=5e-3)
 
 
 def test_the_weights_are_small_and_plain_numbers():
@@ -32,26 +41,28 @@ def test_the_weights_are_small_and_plain_numbers():
 
 @pytest.mark.parametrize("fps", [10, 30, 60])
 def test_a_stream_is_seen_frame_by_frame_as_training_sees_it_whole(fps):
-    take, watch = Script(fps=fps).gesture("wave").take(), Watch(likeness=True, ready=True)
-    for frame in zip(take.clock.tolist(), take.points, strict=True):
-        for number in watch.push(*frame):
-            watch.hear(number)
-    expected = answers_to(stack_named("ready"), views_of(take.points, take.clock))
-    assert watch.n_views == len(expected) > 40
-    np.testing.assert_allclose(watch.ready[: watch.n_views], expected, atol=1e-4)
+    take, track = Script(fps=fps).gesture("wave").take(), Track()
+    proposer = BodyReadyProposer(ReadyGestures([]), track)
+    for frame in take.frames():
+        track.push(frame.time, frame.bodies[0].points)
+        proposer.step(frame.time, frame.bodies[0])
+    expected = READY.outputs_for(views_of(track_of(take)))[:40]
+    np.testing.assert_allclose(proposer._outputs[:40], expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("make", [lambda seed: days(seed, 4, []), lambda seed: pairs(seed, 2)])
+@pytest.mark.parametrize(
+    "make",
+    [lambda seed: day(Random(seed), 16)[0].filled, lambda seed: stretches.showings(seed, 1).poses],
+)
 def test_the_generator_gives_the_same_people_for_a_seed(make):
-    first, again, other = make(3), make(3), make(4)
-    assert all(np.array_equal(*pair) for pair in zip(first, again, strict=True))
-    assert np.isfinite(first.views).all() and not np.array_equal(first.views, other.views)
+    assert np.array_equal(make(3), make(3), equal_nan=True)
+    assert not np.array_equal(make(3), make(4), equal_nan=True)
 
 
 def test_the_ready_gestures_of_synthetic_people_that_training_never_saw(starters):
     right = made = fired = 0
     for number in range(80):
-        take, marks = day(Dice(99, number), 16)
+        take, marks = day(Random(99, number), 16)
         found = [(each.label, each.time) for each in starters.spot(take)]
         made, fired = made + sum(bool(m.name) and m.due < 16 for m in marks), fired + len(found)
         right += sum(

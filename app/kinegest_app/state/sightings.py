@@ -9,7 +9,7 @@ from kinegest.gesture import shown_name
 from kinegest.session.reports import Sighting
 
 MAX_OF_A_KIND = 12
-NARROW_MATCH = 0.55
+NARROW_MATCH = 0.6
 """A confidence below this is so near the threshold that the next try may well miss."""
 
 

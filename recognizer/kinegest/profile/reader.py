@@ -160,7 +160,7 @@ class ProfileReader:
 def why_untrainable(take: Take, settings: GestureSettings) -> str | None:
     """The reason and the remedy, or None. A reader skips such a take, so that the rest train."""
     # These need numba, which opening a profile must not wait for.
-    from kinegest.recognition.deciding.poses import resembles_rest
+    from kinegest.recognition.poses import resembles_rest
     from kinegest.recognition.preprocessing.movement import has_movement
     from kinegest.recognition.repetitions import why_no_exercise
     from kinegest.values.dial import why_no_dial

@@ -1,5 +1,6 @@
 """What every proposer hands to the decider."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
@@ -9,8 +10,6 @@ from kinegest.skeleton import Body, Floats
 
 Hand = Literal["left", "right", "both"] | None
 
-MAX_GAP_S = 1.0
-"""A stream, a joint or a hand may be absent this long. After that, all starts afresh."""
 NEAR_SCORE = 1.5
 """A stretch that scores under this is worth a near miss, and a pose under it is still held."""
 CONFIDENCE_POWER = 3
@@ -21,7 +20,12 @@ _OVERLAP_SHARE = 0.15
 
 def confidence_of(score: float) -> float:
     """From 1 for a perfect match, through 0.5 at the threshold, towards 0."""
-    return 1 / (1 + min(score, 1e9) ** CONFIDENCE_POWER)
+    return 1 / (1 + score**CONFIDENCE_POWER)
+
+
+def score_of(confidence: float) -> float:
+    """The inverse of `confidence_of`."""
+    return float((1 / confidence - 1) ** (1 / CONFIDENCE_POWER)) if confidence else math.inf
 
 
 @dataclass(slots=True, eq=False)

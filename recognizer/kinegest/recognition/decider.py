@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kinegest.events import Detection, Reason, Refusal
-from kinegest.recognition.candidate import MAX_GAP_S, NEAR_SCORE, Candidate, confidence_of
+from kinegest.limits import MAX_GAP_S
+from kinegest.recognition.candidate import NEAR_SCORE, Candidate, confidence_of
 from kinegest.recognition.near_misses import NearMisses
 from kinegest.recognition.preprocessing.paths import evenly_spaced
 from kinegest.skeleton import Floats
@@ -142,10 +143,15 @@ class Decider:
         return Found(tuple(_detection(each, time) for each in self.fired), refusals)
 
     def _consider(self, candidate: Candidate, time: float) -> None:
-        if self._carries_on(candidate):
-            if candidate.score < (NEAR_SCORE if candidate.repeats else 1):
-                self._spend(candidate.end)
-            return
+        last = self._last
+        if last is not None and candidate.label == last.label:
+            # It is a later end of what has fired, or further swings of the same wave.
+            is_same = candidate.start < last.after(RIVAL_START_SHARE)
+            goes_on = candidate.repeats and candidate.start < self._spent_until + REPEAT_GAP_S
+            if is_same or goes_on:
+                if candidate.score < (last.score if is_same else NEAR_SCORE):
+                    self._spend(candidate.end)
+                return
         if candidate.overlaps(self._spent_until):
             return
         self._near_misses.note(candidate, time)
@@ -156,15 +162,6 @@ class Decider:
             since = min((each.since for each in beaten), default=time)
             self._waiting = [each for each in self._waiting if each not in beaten]
             self._waiting.append(_Waiting(candidate, since, time))
-
-    def _carries_on(self, candidate: Candidate) -> bool:
-        """Whether it is more of what has fired: a later end of it, or further swings of a wave."""
-        last = self._last
-        if last is None or candidate.label != last.label:
-            return False
-        if candidate.repeats and candidate.start < self._spent_until + REPEAT_GAP_S:
-            return True
-        return candidate.start < last.after(RIVAL_START_SHARE)
 
     def _spend(self, until: float) -> None:
         self._spent_until = max(self._spent_until, until)

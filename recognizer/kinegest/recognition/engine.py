@@ -20,8 +20,8 @@ from kinegest.sources.needs import Needs, ask_for
 from kinegest.tracker import PersonTracker, Seat
 
 if TYPE_CHECKING:
-    from kinegest.recognition.fingers.spotter import FingerSpotter
     from kinegest.recognition.model import Model
+    from kinegest.recognition.spotter import Spotter
 
 _log = logging.getLogger(__name__)
 
@@ -140,7 +140,7 @@ class Engine:
         spotter = self.spotter_of(player or self._seats[0].number) if self._seats else None
         return {} if spotter is None else spotter.progress()
 
-    def spotter_of(self, player: int) -> FingerSpotter | None:
+    def spotter_of(self, player: int) -> Spotter | None:
         """A player's own spotter, once it has seen a frame with the present model."""
         own = self._spotters.get(player)
         return own.spotter if own is not None and own.model is self._model else None
@@ -156,7 +156,8 @@ class Engine:
             if found.warnings:
                 step.warnings += tuple(each for each in found.warnings if each not in self._warned)
                 self._warned.update(found.warnings)
-        return Player(seat.number, seat.person, body, own.held_pose)
+        noticed = own.spotter is not None and own.spotter.noticed
+        return Player(seat.number, seat.person, body, own.held_pose, noticed)
 
     def steps(self, capture: Capture, stop: Event | None = None) -> Iterator[Step | None]:
         """Step through a running capture until it ends or `stop` is set.

@@ -1,9 +1,8 @@
 """Gestures made ready for recognition."""
 
-import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +11,7 @@ from kinegest.errors import KinegestError
 from kinegest.events import Classification, Detection
 from kinegest.gesture import MAX_SENSITIVITY, MIN_SENSITIVITY, Gesture
 from kinegest.limits import MAX_GESTURES, MAX_TAKE_FRAMES, MAX_TAKES
+from kinegest.recognition.candidate import confidence_of
 from kinegest.recognition.classifiers.base import Classifier
 from kinegest.recognition.classifiers.registry import (
     DEFAULT_CLASSIFIER,
@@ -19,17 +19,13 @@ from kinegest.recognition.classifiers.registry import (
     make_classifier,
     not_live,
 )
-from kinegest.recognition.deciding.poses import posture_of
-from kinegest.recognition.deciding.score import confidence_of
-from kinegest.recognition.fingers.repertoire import FingerRepertoire, leading_shape
-from kinegest.recognition.fingers.spotter import FingerSpotter, learn_fingers
-from kinegest.recognition.negatives import wary_of
-from kinegest.recognition.preprocessing.layout import HANDS
+from kinegest.recognition.negatives import habits_in
 from kinegest.recognition.preprocessing.movement import has_movement, trim_stillness
 from kinegest.recognition.preprocessing.phases import stroke_of
+from kinegest.recognition.preprocessing.track import track_of
 from kinegest.recognition.preprocessing.variants import variants_of
 from kinegest.recognition.repertoire import Repertoire
-from kinegest.recognition.spotter import Spotter, compile_spotting
+from kinegest.recognition.spotter import Spotter, warm_up
 from kinegest.rig import Rig
 from kinegest.skeleton import Joint, Take
 from kinegest.values.dial import Dial
@@ -46,8 +42,7 @@ class Model:
     sensitivity: float
     seed: int
     dials: Mapping[str, Dial] = field(repr=False)
-    _learned: Repertoire | None = field(repr=False)
-    _fingers: FingerRepertoire = field(repr=False)
+    _repertoire: Repertoire = field(repr=False)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -57,7 +52,8 @@ class Model:
     @cached_property
     def needs_fingers(self) -> bool:
         """Whether some gesture is off unless the source tracks fingers."""
-        return bool(self._fingers.labels) or any(dial.needs_fingers for dial in self.dials.values())
+        fingers, dials = self._repertoire.fingers, self.dials.values()
+        return bool(fingers.labels) or any(dial.needs_fingers for dial in dials)
 
     @property
     def live_classifier(self) -> str:
@@ -71,20 +67,14 @@ class Model:
             return ""
         return f"{not_live([self.classifier_name])} {self.live_classifier} decides what fires."
 
-    @property
-    def _repertoire(self) -> Repertoire:
-        if self._learned is None:
-            raise KinegestError("This model has only dials. Teach a movement or a pose too.")
-        return self._learned
-
     @cached_property
     def classifier(self) -> Classifier:
         """The same as it names a cut movement, by its shape. It is fitted on demand."""
         classifier = make_classifier(self.classifier_name, self.options, self.seed)
         examples = [
             (variant, gesture.name)
-            for gesture in self._fingers.arm_gestures
-            if gesture.settings.kind == "movement"
+            for gesture in self._repertoire.of_body
+            if not gesture.settings.pose
             for take in gesture.takes
             for variant in variants_of(trim_stillness(take), gesture.settings)
         ]
@@ -97,115 +87,54 @@ class Model:
     def classify(self, take: Take) -> Classification:
         """Name a take that is already cut, whatever its speed, size and place."""
         self.check_joints(take.joints, take.rig)
-        verdicts = [
-            Classification(name, name if score < 1 else None, confidence_of(score))
-            for name, score in self._fingers.scores(take).items()
-        ]
-        if not verdicts or self._serves_limbs(take.joints):
-            limbs = self._classify_limbs(take)
-            twin = self._fingers.twin(limbs.best, leading_shape(take))
-            verdicts.append(replace(limbs, best=twin or limbs.best, label=limbs.label and twin))
-        return max(verdicts, key=lambda verdict: verdict.confidence)
-
-    def _classify_limbs(self, take: Take) -> Classification:
-        scores = self._pose_scores(take)
-        held = min(scores.values(), default=math.inf) < 1
-        repertoire = self._repertoire
-        if (repertoire.templates or repertoire.ready) and (has_movement(take) or not scores):
-            take, names = (
-                trim_stillness(take),
-                [repertoire.labels[each.gesture] for each in repertoire.ready],
-            )
-            if repertoire.templates is not None:
-                stroke = stroke_of(take)
-                names += list(
-                    self.classifier.predict([take, stroke] if len(stroke) < len(take) else [take])
-                )
-            names = list(dict.fromkeys(names))
-            score, label = min(zip(self._movement_scores(take, names), names, strict=True))
-            if score < 1 or not held:
-                scores = {label: score}
-        best = min(scores, key=scores.__getitem__)
+        if not self.labels:
+            raise KinegestError("This model has only dials. Teach a movement or a pose too.")
+        names: list[str] = []
+        if self._repertoire.scorer is not None and has_movement(take):
+            whole = trim_stillness(take)
+            names = list(dict.fromkeys(self.classifier.predict([whole, stroke_of(whole)])))
+        scores = self._repertoire.scores(take, names)
+        # A movement passes through postures, so one that matches goes before any pose.
+        poses = {each.name for each in self.gestures if each.settings.pose}
+        best = min(scores, key=lambda name: (scores[name] >= 1 or name in poses, scores[name]))
         return Classification(best, best if scores[best] < 1 else None, confidence_of(scores[best]))
 
     def confidences(self, take: Take) -> dict[str, float]:
         """How well a cut take matches each gesture, with 0.5 at its threshold."""
-        scores = self._fingers.scores(take)
-        if self._learned is not None:
-            scores |= self._pose_scores(take)
-            names = [label for label in self._learned.labels if label not in scores]
-            moved = self._movement_scores(trim_stillness(take), names)
-            scores.update(zip(names, moved, strict=True))
-        for first, twins in self._fingers.twins.items():
-            score, twin = scores[first], self._fingers.twin(first, leading_shape(take))
-            scores |= {name: score if name == twin else math.inf for name in twins}
-        return {label: confidence_of(scores[label]) for label in self.labels}
+        return {name: confidence_of(score) for name, score in self._repertoire.scores(take).items()}
 
     def spot(self, take: Take) -> list[Detection]:
         """The gestures that would fire live in one person's movement."""
-        if not self.labels:
-            return []
         spotter = self.spotter()
-        fingers = [None] * len(take) if take.fingers is None else take.fingers
-        frames = zip(take.clock.tolist(), take.points, fingers, take.tracked.sum(1), strict=True)
-        return [
-            detection
-            for time, points, hands, n_tracked in frames
-            for detection in spotter.push(time, points if n_tracked else None, hands).detections
-        ]
+        found = (spotter.push(f.time, f.bodies[0] if f.bodies else None) for f in take.frames())
+        return [detection for each in found for detection in each.detections]
 
-    def spotter(self) -> FingerSpotter:
-        limbs = None if self._learned is None else Spotter(self._learned)
-        return FingerSpotter(self._fingers, limbs)
+    def spotter(self) -> Spotter:
+        return Spotter(self._repertoire)
 
     def check_joints(self, joints: Collection[Joint], rig: Rig) -> None:
         """Refuse a recording with only these joints, if they serve no gesture at all."""
+        repertoire = self._repertoire
         if self.dials and all(dial.is_served_by(joints) for dial in self.dials.values()):
             return
         if not self.labels:
             raise KinegestError("A dial's joints are not recorded here. Use a fuller recording.")
-        if self._fingers.gestures and rig.has_fingers:
+        if rig.has_fingers and (repertoire.fingers.own_labels or repertoire.desk.labels):
             return
-        if self._learned is None:
+        if not repertoire.of_body:
             raise KinegestError(
                 "Every gesture needs fingers, and none are recorded here. "
                 "Use a recording with fingers, as a webcam makes."
             )
-        layout = self._repertoire.layout
-        if not self._serves_limbs(joints):
-            pairs = zip(layout.joints, layout.among(joints), strict=True)
-            missing = ", ".join(joint.name.lower() for joint, served in pairs if not served)
+        places = np.arange(1.0, 3 * len(joints) + 1).reshape(1, -1, 3)
+        track = track_of(Take.of_joints(list(joints), places), repertoire.layout)
+        if len(repertoire.unserved(track)) == len(repertoire.of_body):
+            needed = repertoire.needed_joints()
+            missing = ", ".join(joint.name.lower() for joint in needed if joint not in joints)
             raise KinegestError(
                 f"Every gesture needs a joint that is not recorded here ({missing}). "
                 "Use a recording with the joints of the takes."
             )
-
-    def _serves_limbs(self, joints: Collection[Joint]) -> bool:
-        learned = self._learned
-        if learned is None:
-            return False
-        return len(learned.unserved(learned.layout.among(joints), HANDS.among(joints))) < len(
-            learned.labels
-        )
-
-    def _movement_scores(self, take: Take, names: Collection[str]) -> list[float]:
-        if not names or not has_movement(take):
-            return [math.inf] * len(names)
-        repertoire = self._repertoire
-        gestures, ready = (
-            [repertoire.labels.index(name) for name in names],
-            repertoire.ready_scores(take),
-        )
-        taught = zip(gestures, repertoire.movement_scores(take, gestures), strict=True)
-        return [min(score, ready.get(gesture, math.inf)) for gesture, score in taught]
-
-    def _pose_scores(self, take: Take) -> dict[str, float]:
-        repertoire = self._repertoire
-        scores = dict.fromkeys(repertoire.dwells_s, math.inf)
-        posture = posture_of(take, repertoire.layout) if scores else None
-        if posture is not None:
-            scores = repertoire.pose_scores(np.nan_to_num(posture), ~np.isnan(posture[:, 0]))
-        return {repertoire.labels[pose]: score for pose, score in scores.items()}
 
 
 def train(
@@ -233,18 +162,12 @@ def train(
     _check(gestures, sensitivity)
     make_classifier(classifier, options, seed)  # A wrong name or option is refused now.
     dials = {each.name: _dial_of(each) for each in gestures if each.settings.dial}
-    repertoire = None
-    fingers = learn_fingers(
-        [each for each in gestures if not each.settings.dial], negatives, sensitivity
-    )
-    if firing := fingers.arm_gestures:
-        live = _live(classifier)
-        own = {
-            name: value for name, value in options.items() if name != "pca" and live == classifier
-        }
-        repertoire = Repertoire.learn(firing, negatives, live, own, sensitivity, seed)
-        repertoire = wary_of(repertoire, negatives)
-        compile_spotting(repertoire)
+    live = _live(classifier)
+    own = {name: value for name, value in options.items() if name != "pca" and live == classifier}
+    firing = [each for each in gestures if not each.settings.dial]
+    repertoire = Repertoire(firing, make_classifier(live, own, seed), sensitivity)
+    repertoire.habits = habits_in(negatives, repertoire)
+    warm_up(repertoire)
     return Model(
         tuple(gestures),
         tuple(negatives),
@@ -254,7 +177,6 @@ def train(
         seed,
         dials,
         repertoire,
-        fingers,
     )
 
 

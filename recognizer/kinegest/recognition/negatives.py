@@ -1,56 +1,46 @@
 """Learning from recordings of ordinary movement, in which nothing should fire."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
+import numpy as np
+
+from kinegest.recognition.decider import Habits
 from kinegest.recognition.repertoire import Repertoire
 from kinegest.recognition.spotter import Spotter
 from kinegest.skeleton import DEFAULT_FPS, Floats, Take
 
-_TIGHTEST_POSE, _MARGIN = 0.5, 0.95
-_ROUNDS = (1.3, 1.0, 1.0, 1.0)
-"""How lenient each is. What nearly fires in a recording may well fire the next time."""
-_RUN_OUT_FRAMES = 20
+MOST_ROUNDS = 4
+"""Refusing one candidate can let another through, so the recordings are played again."""
+RUN_OUT_S = 0.7
+"""A short recording ends with its movement, before that would have fired. It is held this long."""
 
 
-def wary_of(repertoire: Repertoire, negatives: Sequence[Take]) -> Repertoire:
-    """Keep what fires a movement as a counter-example, and tighten a pose that fires.
-
-    No movement's threshold changes, so only what is like the negatives is lost. Refusing one
-    candidate can let another through, so this takes a few rounds.
-    """
-    loosest, leniencies = repertoire.leniencies, repertoire.leniencies.copy()
-    counter_examples: defaultdict[int, list[Floats]] = defaultdict(list)
-    repertoire = replace(repertoire, counter_examples=counter_examples)
-    for nearly in _ROUNDS if repertoire.templates or repertoire.postures else ():
-        eager = replace(repertoire, ready=()).with_leniencies(leniencies * nearly)
-        firings = [firing for take in negatives for firing in _firings(eager, take)]
-        if not firings:
-            break
-        for gesture, score, path in firings:
-            if path is not None:
-                counter_examples[gesture].append(path)
-            else:
-                wanted = max(
-                    _MARGIN * score * eager.leniencies[gesture], loosest[gesture] * _TIGHTEST_POSE
-                )
-                leniencies[gesture] = min(leniencies[gesture], wanted)
-    return repertoire.with_leniencies(leniencies)
+def habits_in(negatives: Sequence[Take], repertoire: Repertoire) -> Habits:
+    """The path of whatever fires in them. No threshold changes, so only what is like it is lost."""
+    habits: defaultdict[str, list[Floats]] = defaultdict(list)
+    repertoire.habits = habits
+    firing = [_run_out(take) for take in negatives if len(take)]
+    for _ in range(MOST_ROUNDS):
+        found = [(take, _firings(repertoire, take)) for take in firing]
+        for label, path in (each for _, own in found for each in own):
+            habits[label].append(path)
+        firing = [take for take, own in found if own]
+    return dict(habits)
 
 
-def _firings(repertoire: Repertoire, take: Take) -> Iterator[tuple[int, float, Floats | None]]:
-    """The gesture, score and path of each detection; a pose has no path."""
+def _run_out(take: Take) -> Take:
+    extra = np.arange(1, RUN_OUT_S * DEFAULT_FPS) / DEFAULT_FPS
+    longer = take[np.pad(np.arange(len(take)), (0, len(extra)), mode="edge")]
+    return Take(longer.points, np.r_[take.clock, take.clock[-1] + extra], longer.fingers, take.rig)
+
+
+def _firings(repertoire: Repertoire, take: Take) -> list[tuple[str, Floats]]:
     spotter = Spotter(repertoire)
-    frames = list(zip(take.clock.tolist(), take.points, strict=True))
-    # A short negative ends with its movement, before that would have fired.
-    frames += [
-        (end + extra / DEFAULT_FPS, points)
-        for end, points in frames[-1:]
-        for extra in range(1, _RUN_OUT_FRAMES)
+    return [
+        (each.label, each.path)
+        for frame in take.frames()
+        if spotter.push(frame.time, frame.bodies[0] if frame.bodies else None).detections
+        for each in spotter.decider.fired
+        if each.path is not None
     ]
-    for time, points in frames:
-        for detection in spotter.push(time, points).detections:
-            gesture = repertoire.labels.index(detection.label)
-            path = None if gesture in repertoire.dwells_s else spotter.last_path
-            yield gesture, 1 / detection.confidence - 1, path

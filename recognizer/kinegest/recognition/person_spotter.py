@@ -6,14 +6,15 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from kinegest.recognition.candidate import NEAR_SCORE, confidence_of
 from kinegest.skeleton import Body
 
 if TYPE_CHECKING:
-    from kinegest.recognition.fingers.spotter import FingerSpotter
+    from kinegest.recognition.decider import Found
     from kinegest.recognition.model import Model
-    from kinegest.recognition.spotter import Found
+    from kinegest.recognition.spotter import Spotter
 
-_STILL_HELD = 0.4
+_STILL_HELD = confidence_of(NEAR_SCORE)
 """The confidence down to which a pose from the last model counts as held. A held pose may sag."""
 
 
@@ -24,7 +25,7 @@ class PersonSpotter:
         self.person = person
         self.player = player
         self.model: Model | None = None
-        self.spotter: FingerSpotter | None = None
+        self.spotter: Spotter | None = None
         self._held: str | None = None
         self._inherited: str | None = None
         self._inherited_at = -math.inf
@@ -42,11 +43,7 @@ class PersonSpotter:
             return None
         if time < self._inherited_at:
             self._inherited_at = -math.inf
-        found = (
-            spotter.push(time, None)
-            if body is None
-            else spotter.push(time, body.points, body.fingers)
-        )
+        found = spotter.push(time, body)
         pose = spotter.held_pose
         if found.detections or found.refusals:
             found = self._signed(found, pose)

@@ -2,9 +2,8 @@
 
 import math
 
-from kinegest.history import MAX_GAP_S
 from kinegest.inputs import body_of_inputs, left_at
-from kinegest.limits import MAX_COORDINATE
+from kinegest.limits import MAX_COORDINATE, STROKE_GAP_S
 from kinegest.rig import MAX_NUMBERS
 from kinegest.skeleton import DEFAULT_FPS, Body, Frame
 from kinegest.sources.osc_clock import SenderClock
@@ -69,7 +68,7 @@ class OscFeed:
             if not self._was_example:
                 frames += [Frame(time, still) for time in times]
             # After such a gap everything starts afresh, so the jump to the next stroke is not seen.
-            self._clock.restart(not_before=times[-1] + MAX_GAP_S)
+            self._clock.restart(not_before=times[-1] + STROKE_GAP_S)
         return frames
 
     def _stamped(self, frame: Frame | None) -> list[Frame]:

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from kinegest.limits import USUAL_MOVEMENT_M
-from kinegest.recognition.deciding.poses import resembles_rest
-from kinegest.recognition.preprocessing.front_end import SHOULDERS_M
+from kinegest.recognition.poses import resembles_rest
 from kinegest.recognition.preprocessing.hand_rows import SHAPE
 from kinegest.recognition.preprocessing.hands import (
     Track,
@@ -18,6 +17,7 @@ from kinegest.recognition.preprocessing.hands import (
 from kinegest.recognition.preprocessing.layout import Layout
 from kinegest.recognition.preprocessing.movement import Burst, Motion
 from kinegest.recognition.preprocessing.rest import is_raised_from_rest
+from kinegest.recognition.preprocessing.track import SHOULDERS_M
 from kinegest.skeleton import Joint, Take
 from kinegest.teaching.cue import Problem
 

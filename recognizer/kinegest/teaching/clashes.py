@@ -10,6 +10,7 @@ import numpy as np
 from kinegest.events import Detection
 from kinegest.gesture import Gesture
 from kinegest.profile import Snapshot
+from kinegest.recognition.candidate import confidence_of
 from kinegest.recognition.model import Model
 from kinegest.recognition.preprocessing.distance import take_distances
 from kinegest.recognition.preprocessing.hands import finger_movement, finger_span
@@ -18,8 +19,10 @@ from kinegest.recognition.preprocessing.phases import stroke_of
 from kinegest.skeleton import Take
 from kinegest.teaching.playback import between_rests, examples_of
 
-_TWIN_CONFIDENCE = 0.78
-_FIRM_CONFIDENCE = 0.68
+_TWIN_CONFIDENCE = confidence_of(0.45)
+"""Two gestures whose takes match each other this well are the same."""
+_FIRM_CONFIDENCE = confidence_of(0.65)
+"""A gesture that fires this firmly on the whole of another is confused with it."""
 _SIBLING_MARGIN = 1.15
 _PART_SHARE = 0.7
 _TAKES_TRIED = 5

@@ -26,13 +26,19 @@ from kinegest.synthetic import Script
 from kinegest.teaching.playback import Movement, examples_of, hand_of
 
 MAX_TAKES_TRIED = 150
-_STRICTER, _MORE_LENIENT = (0.85, 0.7, 0.5), (1.2, 1.5)
+_STRICTER = (0.85, 0.7, 0.5)
+"""The factors that are tried on the sensitivity of a gesture that fired wrongly."""
+_MORE_LENIENT = (1.2, 1.5)
+"""The same for the gesture that was meant."""
 _SMALL = 0.7
+"""A wrong event under this size is mended by a least size."""
 _MARGINS_S = (0.0, 0.4)
 """What fired may be a little less than what the person made."""
 _VARIATIONS = ((0.85, 0.85), (0.85, 1.2), (1.15, 0.85), (1.15, 1.2))
 """The size and duration of the next try, beside a take's."""
-_TAKES_VARIED, _VARIATIONS_SPARED = 5, 0.1
+_TAKES_VARIED = 5
+_VARIATIONS_SPARED = 0.1
+"""The share of those tries that a correction may cost a gesture."""
 _SAME_MISTAKE = 0.8
 """An event this much nearer to the corrected movement than to any take was wrong as well."""
 
@@ -108,25 +114,35 @@ def find_remedy(
         for remedy in ladder:
             after = _trained(remedy.applied_to(taught))
             if movement.is_right(after):
-                if not (harm := harm_by(after)):
+                if not (harm := harm_by(after, None)):
                     return remedy
                 reason = reason or harm
                 break
-    raise KinegestError(f"Nothing was changed. {reason or _why_not(meant, rivals)}")
+    if meant is not None and not rivals:
+        # It was only missed. However it plays back, it is a take of its own gesture.
+        remedy = Remedy(meant, _takes_of(movement, meant)[0])
+        if not (reason := harm_by(_trained(remedy.applied_to(taught)), meant.name)):
+            return remedy
+    why_not = _too_like(rivals[0].name) if rivals else "It would fire all the same."
+    raise KinegestError(f"Nothing was changed. {reason or why_not}")
+
+
+def _takes_of(movement: Movement, meant: Gesture | None) -> list[Take]:
+    """The ways to cut a movement that may be kept, the tightest first."""
+    takes = [movement.stream.between(movement.start - s, movement.end + s) for s in _MARGINS_S]
+    if meant is None:
+        return [*takes, movement.stream.between(movement.start - 1.5, movement.end + 0.7)]
+    reasons = [why_untrainable(take, meant.settings) for take in takes]
+    if all(reasons):
+        raise KinegestError(f"That cannot be a take of {_quoted(meant.name)}: {reasons[0]}")
+    return [take for take, reason in zip(takes, reasons, strict=True) if not reason]
 
 
 def _ladders(
     movement: Movement, meant: Gesture | None, rivals: Sequence[Gesture], sizes: Mapping[str, float]
 ) -> Iterator[list[Remedy]]:
     """The ways to mend, the gentlest first. Each is a list of ever stronger steps."""
-    takes = [movement.stream.between(movement.start - s, movement.end + s) for s in _MARGINS_S]
-    if meant is None:
-        takes.append(movement.stream.between(movement.start - 1.5, movement.end + 0.7))
-    else:
-        reasons = [why_untrainable(take, meant.settings) for take in takes]
-        takes = [take for take, reason in zip(takes, reasons, strict=True) if not reason]
-        if not takes:
-            raise KinegestError(f"That cannot be a take of {_quoted(meant.name)}: {reasons[0]}")
+    takes = _takes_of(movement, meant)
     own = None if meant is None else takes[0]
     if meant is None and sizes and max(sizes.values()) < _SMALL:
         least = {name: {"least_size": round(size + 0.1, 1)} for name, size in sizes.items()}
@@ -148,25 +164,29 @@ def _scaled(gestures: Sequence[Gesture], factor: float) -> dict[str, dict[str, f
 
 def _harm_finder(
     taught: Snapshot, before: Model | None, rivals: Sequence[Gesture], events: Sequence[Movement]
-) -> Callable[[Model | None], str]:
-    """A function that tells in words what a model gets wrong and `before` got right, if any."""
+) -> Callable[[Model | None, str | None], str]:
+    """A function that tells in words what a model gets wrong and `before` got right, if any.
+
+    Its second argument names a gesture whose own takes and events are left out.
+    """
     was_right = cache(lambda movement: movement.is_right(before))
     firing = [each for each in taught.gestures if not each.settings.dial]
     takes = list(itertools.islice(_in_turn(rivals, firing), MAX_TAKES_TRIED))
     tries = {each.name: list(_next_tries(each)) for each in rivals}
 
-    def lost(movements: Sequence[Movement], after: Model | None) -> Iterator[Movement]:
-        return (each for each in movements if not each.is_right(after) and was_right(each))
+    def harm_by(after: Model | None, spared: str | None) -> str:
+        def lost(movements: Sequence[Movement]) -> Iterator[Movement]:
+            others = (each for each in movements if spared is None or each.label != spared)
+            return (each for each in others if not each.is_right(after) and was_right(each))
 
-    def harm_by(after: Model | None) -> str:
-        for movement in lost(takes, after):
+        for movement in lost(takes):
             return _too_like(str(movement.label))
-        for movement in lost(events, after):
+        for movement in lost(events):
             if movement.label is None:
                 return "A movement that you called ordinary would fire."
             return f"A recent {_quoted(movement.label)} would no longer fire as it did."
         for name, own in tries.items():
-            if len(list(lost(own, after))) > _VARIATIONS_SPARED * len(own):
+            if len(list(lost(own))) > _VARIATIONS_SPARED * len(own):
                 return _too_like(name)
         for take in taught.negatives[-MAX_TAKES_TRIED:]:
             if (now := _n_fired(take, after)) and now > _n_fired(take, before):
@@ -223,15 +243,6 @@ def _n_fired(take: Take, model: Model | None) -> int:
 
 def _trained(taught: Snapshot) -> Model | None:
     return taught.train() if taught.gestures else None
-
-
-def _why_not(meant: Gesture | None, rivals: Sequence[Gesture]) -> str:
-    if rivals or meant is None:
-        return _too_like(rivals[0].name) if rivals else "It would fire all the same."
-    return (
-        f"Even as a take, it would not fire {_quoted(meant.name)} once. "
-        "Choose the whole movement under Match, or teach it in a lesson."
-    )
 
 
 def _too_like(name: str) -> str:

@@ -1,15 +1,16 @@
 """Whether takes show the same gesture."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from kinegest.gesture import Gesture, GestureSettings
-from kinegest.recognition.fingers.repertoire import FingerRepertoire, hands_in
+from kinegest.recognition.fingers.gestures import FingerGestures
+from kinegest.recognition.poses import posture_of
 from kinegest.recognition.preprocessing.distance import take_distances
-from kinegest.recognition.preprocessing.front_end import poses_of
-from kinegest.recognition.preprocessing.layout import Layout
+from kinegest.recognition.preprocessing.hands import hands_in
 from kinegest.recognition.preprocessing.movement import Motion
 from kinegest.recognition.preprocessing.phases import stroke_of
 from kinegest.skeleton import Take
@@ -23,10 +24,8 @@ _SMALL_M, _LEADING_SHARE = 0.12, 0.7
 def resembles(take: Take, siblings: Sequence[Take], *, pose: bool) -> bool:
     """Whether a take is like some sibling, whole or by its stroke alone."""
     if hands_in(take, pose=pose) and (alike := [s for s in siblings if hands_in(s, pose=pose)]):
-        taught = FingerRepertoire.learn(
-            [Gesture("own", tuple(alike), GestureSettings(pose=pose))], 1
-        )
-        return taught.scores(take)["own"] <= MAX_FINGER_SCORE
+        taught = FingerGestures([Gesture("own", tuple(alike), GestureSettings(pose=pose))])
+        return taught.scores(take).get("own", 0.0) <= MAX_FINGER_SCORE
     if pose:
         return any(_pose_gap_m(take, other) <= MAX_POSE_GAP_M for other in siblings)
     take, *siblings = map(_without_jitter, (take, *siblings))
@@ -48,6 +47,7 @@ def _without_jitter(take: Take) -> Take:
 
 
 def _pose_gap_m(one: Take, other: Take) -> float:
-    layout = Layout.of([one, other])
-    gaps = np.median(poses_of(one, layout), axis=0) - np.median(poses_of(other, layout), axis=0)
-    return float(np.linalg.norm(gaps.reshape(-1, 3), axis=1).max())
+    postures = posture_of(one), posture_of(other)
+    if postures[0] is None or postures[1] is None:
+        return math.inf
+    return float(np.nanmax(np.linalg.norm(postures[0] - postures[1], axis=1)))

@@ -2,8 +2,8 @@
 
 import math
 
-from kinegest.history import MAX_GAP_S
 from kinegest.inputs import ends_stroke
+from kinegest.limits import STROKE_GAP_S
 from kinegest.skeleton import Body, Take
 from kinegest.teaching.attempt import MAX_GESTURE_S
 
@@ -28,7 +28,7 @@ class StrokeWatch:
         if body is None:
             self.is_over = False
             return None
-        follows = 0 <= time - self._seen_s <= MAX_GAP_S
+        follows = 0 <= time - self._seen_s <= STROKE_GAP_S
         moments = self._moments
         self.is_over = follows and self._latest is not None and ends_stroke(self._latest, body)
         self._latest, self._seen_s = body, time

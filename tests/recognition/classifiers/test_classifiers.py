@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from kinegest.errors import KinegestError
 from kinegest.lab.evaluation.comparison import compare
-from kinegest.lab.evaluation.splits import Plan
+from kinegest.lab.evaluation.splits import SplitPlan
 from kinegest.lab.evaluation.take_set import TakeSet
-from kinegest.lab.evaluation.trials import Entrant
+from kinegest.lab.evaluation.trials import ClassifierConfig
 from kinegest.recognition.classifiers.knn import vote_weights
 from kinegest.recognition.classifiers.registry import CLASSIFIERS, make_classifier, options_of
 from kinegest.skeleton import Joint, Take
@@ -102,5 +102,7 @@ def test_the_rules_of_a_tree_name_joints_and_gestures():
 
 def test_the_classic_cnc_on_real_letters(real_data):
     take_set = TakeSet.of_people(read_takes(real_data / "lnhg"))
-    comparison = compare(take_set, [Entrant("cnc-classic")], Plan(takes=3, rounds=20), jobs=1)
+    comparison = compare(
+        take_set, [ClassifierConfig("cnc-classic")], SplitPlan(takes=3, rounds=20), jobs=1
+    )
     assert comparison.results[0].accuracy >= 93

@@ -1,5 +1,6 @@
 """What every classifier is: a scikit-learn-style estimator over takes."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -20,6 +21,8 @@ Codes = NDArray[np.intp]
 
 # Without shoulders nothing shows how the person was turned, so turned copies are learned too.
 _TURNS_RADIANS = (-0.4, 0.4)
+_RATIO_SCALE = 4.0
+"""Brings the margin of a ratio to the scale of an SVM's."""
 
 
 class Machine(NamedTuple):
@@ -34,6 +37,14 @@ class Machine(NamedTuple):
     sharpness: float
     bias: float
     is_ratio: bool = False
+
+    def margin(self, embedding: NDArray[np.floating]) -> float:
+        """Above 0, it leans to the gesture. About 1 is a clear yes, and -1 a clear no."""
+        says = self.weights * np.exp(self.sharpness * (self.points @ embedding - 1))
+        if not self.is_ratio:
+            return float(says.sum()) + self.bias
+        pro, contra = says[says > 0].sum() + 1e-30, self.bias - says[says < 0].sum()
+        return _RATIO_SCALE * math.log(pro / contra) / self.sharpness
 
 
 @dataclass(kw_only=True, eq=False)

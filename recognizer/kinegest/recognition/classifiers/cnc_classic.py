@@ -11,9 +11,9 @@ from scipy.spatial.distance import cdist
 
 from kinegest.recognition.classifiers.base import Classifier, Codes
 from kinegest.recognition.classifiers.competitive_nets import compete, winners
-from kinegest.recognition.preprocessing.front_end import poses_of
 from kinegest.recognition.preprocessing.layout import Layout
 from kinegest.recognition.preprocessing.paths import DIRECTION, fill_shape
+from kinegest.recognition.preprocessing.track import track_of
 from kinegest.settings import VarianceShare
 from kinegest.skeleton import Floats, Take
 
@@ -66,8 +66,10 @@ class ClassicCncClassifier(Classifier):
         return self.codes_[cdist(descriptors, self.descriptors_, "cityblock").argmin(axis=1)]
 
     def _directions(self, take: Take) -> Floats:
-        poses = poses_of(take, self.layout_)
-        poses = poses[take.tracked.any(axis=1)] if take.tracked.any() else poses
+        # The published method goes by frames, whatever their times.
+        seen = take.tracked.any(axis=1)
+        frames = Take(take.points[seen] if seen.any() else take.points)
+        poses = track_of(frames, self.layout_).raw[: len(frames)]
         drop = min(self.drop, len(poses) // 4)
         path = uniform_filter1d(
             poses[drop : len(poses) - drop], 2 * self.smoothing + 1, axis=0, mode="nearest"

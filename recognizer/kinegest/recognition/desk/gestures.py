@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from kinegest.gesture import SIGN_NAMES, Gesture
-from kinegest.recognition.candidate import MAX_GAP_S, Candidate
+from kinegest.limits import MAX_GAP_S
+from kinegest.recognition.candidate import Candidate
 from kinegest.recognition.desk.movements import MovementReader, movement_scores
 from kinegest.recognition.desk.signs import SignReader
 from kinegest.recognition.ready import ReadyGestures

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from kinegest.gesture import SIGN_NAMES, Gesture
-from kinegest.recognition.candidate import MAX_GAP_S, NEAR_SCORE, Candidate, Hand
+from kinegest.limits import MAX_GAP_S
+from kinegest.recognition.candidate import NEAR_SCORE, Candidate, Hand
 from kinegest.recognition.compiled import compiled
 from kinegest.recognition.desk.features import N_SIGN_FEATURES, fill_sign_features
 from kinegest.recognition.network.causal import CausalNetwork, Singles, run_step, weights_in

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kinegest.recognition.candidate import MAX_GAP_S
+from kinegest.limits import MAX_GAP_S
 from kinegest.recognition.compiled import compiled
 from kinegest.recognition.preprocessing.distance import cheapest_warp
 from kinegest.recognition.preprocessing.hand_rows import N_POSTURE, N_ROW, N_SHAPE, moving_span

@@ -1,1 +1,1 @@
-"""The two small networks that watch a body. `models/README.md` says how they were trained."""
+"""The small networks that see a body. `models/README.md` says how they were trained."""

@@ -23,7 +23,10 @@ _REMEMBERED = 64
 @cache
 def weights_in(path: Path) -> dict[str, np.ndarray]:
     with np.load(path, allow_pickle=False) as arrays:
-        return dict(arrays)
+        return {
+            name: array.astype(np.float32) if array.dtype == np.float16 else array
+            for name, array in arrays.items()
+        }
 
 
 class CausalNetwork(NamedTuple):
@@ -50,7 +53,7 @@ class CausalNetwork(NamedTuple):
 
 
 @compiled(fastmath=True)
-def _multiply(matrix: Shorts, inputs: Singles, sums: Singles) -> None:
+def multiply(matrix: Shorts, inputs: Singles, sums: Singles) -> None:
     """Both sides and four outputs at a time, so that each number is fetched seldom."""
     left, right, last = inputs[0], inputs[1], len(matrix) - 1
     for row in range(0, len(matrix), 4):
@@ -87,7 +90,7 @@ def run_step(
     n_channels = len(network.first)
     hidden, sums = np.empty((2, n_channels), np.float32), np.empty((2, n_channels), np.float32)
     taps = np.empty((2, 3 * n_channels), np.float32)
-    _multiply(network.first, features, hidden)
+    multiply(network.first, features, hidden)
     for side in range(2):
         for at in range(n_channels):
             hidden[side, at] = max(hidden[side, at], np.float32(0))
@@ -99,12 +102,12 @@ def run_step(
                 source, target = history[layer, then, side], taps[side, tap * n_channels :]
                 for at in range(n_channels):
                     target[at] = source[at]
-        _multiply(network.layers[layer], taps, sums)
+        multiply(network.layers[layer], taps, sums)
         for side in range(2):
             for at in range(n_channels):
                 hidden[side, at] += max(sums[side, at], np.float32(0))
     _layer_norm(hidden, sums)
-    _multiply(network.last, sums, outputs)
+    multiply(network.last, sums, outputs)
 
 
 @compiled(nogil=True)

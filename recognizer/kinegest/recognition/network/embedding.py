@@ -1,138 +1,159 @@
-"""A take as points on a sphere, near which the same gesture lands whoever makes it."""
+"""A stretch of a whole body as a point on a sphere, near which the same gesture lands again.
 
-from typing import NamedTuple
+The stretch is resampled by length, so its pace does not count. A few poses from
+before and after it show whether it is only a part of a longer movement.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kinegest.gesture import READY_NAMES
-from kinegest.recognition.network.stack import answers_to, stack_named
-from kinegest.recognition.network.view import (
-    CHEST,
+from kinegest.recognition.compiled import compiled
+from kinegest.recognition.network.causal import Shorts, Singles, multiply
+from kinegest.recognition.preprocessing.layout import (
+    ANKLE,
+    BODY,
     ELBOW,
     HAND,
-    HZ,
-    OTHER_HAND,
-    STANCE,
-    Singles,
-    views_of,
+    HEAD,
+    HIP,
+    KNEE,
+    RIGHT,
+    SHOULDER,
 )
-from kinegest.recognition.network.watch import fill_chances
-from kinegest.recognition.preprocessing.rest import REST_HEIGHT_M
-from kinegest.skeleton import DEFAULT_FPS, Floats, Take
+from kinegest.recognition.preprocessing.paths import evenly_spaced, spreads_of
+from kinegest.recognition.preprocessing.track import rest_of
+from kinegest.skeleton import Floats
 
-_AWAY_WEIGHT = 3.0
-_SKEW, _SIZE, _PACE = 0.07, 0.1, 0.17
-_USUAL_PEAK_M_PER_S = 2.6
-_HANGING_HAND_AND_ELBOW = (0.23, -0.58, -0.06, 0.21, -0.29, 0.02)
-_SETTLING, _BEFORE_END = 10, 7
+N_STEPS = 24
+BEFORE = (0.7, 0.35, 0.15)
+"""The poses before a stretch lie these shares of its duration back."""
+AFTER_TICKS = 3
+"""The pose after it lies this far on."""
+N_PLACES = 36
+"""The chest's travel, the head, the shoulders' twist and the hips, then the eight of `_LIMBS`."""
+N_FEATURES = 3 * N_PLACES + 2
+"""The places, the same about their mean, their steps, the size, and how long each step took."""
+KERNELS_AND_STRIDES = ((1, 1), (4, 2), (3, 1), (4, 2), (3, 1), (6, 6))
+
+_LIMBS = tuple(joint + side for joint in (ELBOW, HAND, KNEE, ANKLE) for side in (0, RIGHT))
+_REST = rest_of(BODY).ravel()
+_LEADS = np.repeat([1.3, 0.7, 0.5, 0.5, 0.4, 0.4, 1.0, 1.0, 0.4, 0.4, 0.8, 0.8], 3)
+"""How much each place counts in a stretch's length."""
+_NOISE_M = np.array([0.005] * 8 + [0.015] * 4)
 
 
-class Embedded(NamedTuple):
-    """Embeddings are of shape (n, 2, n_dimensions), for the left side and the right.
+class Embedder(NamedTuple):
+    """Convolutions, as one matrix each. `models/embedding_network.py` trains them."""
 
-    Attributes
-    ----------
-    ends, beginnings : ndarray
-        Of the moments at which a take's stroke ends, and of those well before.
-    views, course, chances : ndarray
-        The take as it was made, each view's embedding, and the ready network's chances there.
+    layers: tuple[Shorts, ...]
+
+    @classmethod
+    def of(cls, weights: Mapping[str, np.ndarray]) -> Self:
+        return cls(tuple(weights[f"embedding_{n}"] for n in range(len(KERNELS_AND_STRIDES))))
+
+
+@compiled(fastmath=True)
+def _fill_places(pose: Floats, origin: Floats, seen: NDArray[np.bool_], places: Floats) -> None:
+    """Each place, as an offset from standing at rest. The legs and the travel start at `origin`."""
+    left, right, hip = 3 * SHOULDER, 3 * (SHOULDER + RIGHT), 3 * HIP
+    for axis in range(3):
+        chest = (pose[left + axis] + pose[right + axis]) / 2
+        ground = (origin[left + axis] + origin[right + axis]) / 2
+        hips = (pose[hip + axis] + pose[hip + 3 * RIGHT + axis]) / 2
+        places[axis] = (chest - ground) * seen[SHOULDER]
+        places[3 + axis] = (pose[3 * HEAD + axis] - chest - _REST[3 * HEAD + axis]) * seen[HEAD]
+        places[6 + axis] = (pose[right + axis] - chest - _REST[right + axis]) * seen[SHOULDER]
+        places[9 + axis] = (hips - chest - _REST[hip + axis] * (axis > 0)) * seen[HIP]
+        for index, joint in enumerate(_LIMBS):
+            at = 3 * joint + axis
+            places[12 + 3 * index + axis] = (pose[at] - ground * (index > 3) - _REST[at]) * seen[
+                joint
+            ]
+
+
+@compiled(fastmath=True)
+def features_of(
+    poses: Floats, ticks: tuple[int, int, int, int], seen: NDArray[np.bool_]
+) -> Singles:
+    """What the network sees of a stretch in a ring of poses, of shape (N_STEPS, N_FEATURES).
+
+    `ticks` are the oldest that may be looked at, the stretch's first and last, and the newest.
+    Joints that are not `seen` are taken to be at rest.
     """
-
-    ends: Singles
-    beginnings: Singles
-    views: Singles
-    course: Singles
-    chances: Singles
-
-
-def embeddings_of(outputs: Singles) -> Singles:
-    """From the likeness network's outputs. Their first number says that a stroke ends here."""
-    return np.asarray(outputs[..., 1:] / np.linalg.norm(outputs[..., 1:], axis=-1, keepdims=True))
-
-
-def views_of_take(take: Take) -> Singles:
-    """Its clock only goes forward here, wherever the sensor's stood still or restarted."""
-    steps_s = np.diff(take.clock, prepend=take.clock[0])
-    return views_of(
-        take.filled, np.cumsum(np.where(steps_s > 0, np.minimum(steps_s, 0.5), 1 / DEFAULT_FPS))
-    )
-
-
-def embedded(take: Take, sides: Floats, count: int, is_free: bool, seed: int) -> Embedded:
-    """A take, and `count` in all like it. `sides` weighs its left and right.
-
-    If the other hand `is_free`, it joins in or is held up in some of those.
-    """
-    random, stack = np.random.default_rng(seed), stack_named("likeness")
-    views, ends, beginnings, courses = views_of_take(take), [], [], []
-    pace = 1.0 if take.times is not None else _likely_pace(views)
-    for number in range(count):
-        varied = _varied(views, pace, random, min(number, 1))
-        if number % 3 == 2:
-            varied = _from_rest(varied, sides)
-        if is_free and number % 2:
-            own, other = varied[..., HAND : HAND + 3], varied[..., OTHER_HAND : OTHER_HAND + 3]
-            other[:] = own if number % 4 == 1 else np.roll(own, HZ // 2, axis=0)[..., ::-1, :]
-        outputs = answers_to(stack, varied)
-        ending = outputs[..., 0] @ sides + _AWAY_WEIGHT * np.log(_away(varied) @ sides + 0.3)
-        end = int(np.convolve(np.exp(ending - ending.max()), np.ones(3), "same").argmax())
-        courses.append(embeddings_of(outputs))
-        ends.append(courses[-1][max(end - 1, 0) : end + 2])
-        beginnings.append(courses[-1][: max(end - _BEFORE_END, 0) * (number < 2) : 2])
-    made = _varied(views, pace, random, 0)
-    return Embedded(
-        np.concatenate(ends), np.concatenate(beginnings), made, courses[0], ready_chances(made)
-    )
+    oldest, first, last, newest = ticks
+    origin, path = poses[first % len(poses)], np.empty((last - first + 1, N_PLACES))
+    for row in range(len(path)):
+        _fill_places(poses[(first + row) % len(poses)], origin, seen, path[row])
+    spreads, weights = spreads_of(path, _LEADS, _NOISE_M), _LEADS.copy()
+    for at in range(N_PLACES):
+        weights[at] *= spreads[at // 3]
+    n_before, n_own = len(BEFORE), N_STEPS - len(BEFORE) - 1
+    steps, (own, rows, _) = np.empty((N_STEPS, N_PLACES)), evenly_spaced(path, weights, n_own)
+    for row, share in enumerate(BEFORE):
+        tick = max(first - round(share * len(path)), oldest)
+        _fill_places(poses[tick % len(poses)], origin, seen, steps[row])
+    _fill_places(poses[min(last + AFTER_TICKS, newest) % len(poses)], origin, seen, steps[-1])
+    centre, squares, strides = np.zeros(N_PLACES), 0.0, 0.0
+    for row in range(n_own):
+        for at in range(N_PLACES):
+            steps[n_before + row, at] = own[row, at]
+            centre[at] += own[row, at] / n_own
+    for row in range(n_own):
+        for at in range(N_PLACES):
+            squares += (_LEADS[at] * (own[row, at] - centre[at])) ** 2 / n_own
+            strides += (_LEADS[at] * (own[row, at] - own[max(row - 1, 0), at])) ** 2 / n_own
+    radius, stride = math.sqrt(squares) + 0.03, math.sqrt(strides) + 0.003
+    features = np.empty((N_STEPS, N_FEATURES), np.float32)
+    for row in range(N_STEPS):
+        for at in range(N_PLACES):
+            away = (steps[row, at] - centre[at]) / radius
+            onward = (steps[row, at] - steps[max(row - 1, 0), at]) / stride
+            features[row, at] = 2 * steps[row, at]
+            features[row, N_PLACES + at] = 2 * away / (1 + abs(away) / 2)
+            features[row, 2 * N_PLACES + at] = 2 * onward / (1 + abs(onward) / 2)
+        features[row, -2], features[row, -1] = math.log(4 * radius), 0.0
+    # Slowing down shows a corner. The first and the last step hold a take's stillness.
+    lags = np.log(np.diff(rows[1:-1]) + 0.05)
+    usual = np.median(lags)
+    for row, lag in enumerate(lags):
+        features[n_before + 2 + row, -1] = 3 * min(max(lag - usual, -0.7), 1.0)
+    return features
 
 
-def ready_chances(views: Singles) -> Singles:
-    """That either side has just made each ready gesture, of shape (n_views, 2, 8)."""
-    chances = np.empty((len(views), 2, len(READY_NAMES)), np.float32)
-    for odds, own in zip(answers_to(stack_named("ready"), views), chances, strict=True):
-        fill_chances(odds, own)
-    return chances
+@compiled(fastmath=True)
+def _convolved(matrix: Shorts, hidden: Singles, kernel: int, stride: int) -> Singles:
+    """One layer, padded with zeros, without its activation."""
+    n_steps, n_channels = len(hidden) // stride, hidden.shape[1]
+    sums = np.empty((n_steps + n_steps % 2, len(matrix)), np.float32)
+    taps = np.zeros((2, kernel * n_channels), np.float32)
+    for step in range(len(sums)):
+        for tap in range(kernel):
+            row, target = step * stride + tap - (kernel - stride) // 2, taps[step % 2]
+            is_inside = 0 <= row < len(hidden)
+            source = hidden[row if is_inside else 0]
+            for at in range(n_channels):
+                target[tap * n_channels + at] = source[at] * np.float32(is_inside)
+        if step % 2:
+            multiply(matrix, taps, sums[step - 1 : step + 1])
+    return sums[:n_steps]
 
 
-def settled(take: Take) -> Singles:
-    """A cut take's views, with the moment after it that the networks need."""
-    return _varied(views_of_take(take), 1.0, np.random.default_rng(0), 0)
-
-
-def _from_rest(views: Singles, sides: Floats) -> Singles:
-    """A take that begins with a hand up, as if that had only just been raised."""
-    rest = views[0].copy()
-    for side in np.flatnonzero(sides * (rest[:, HAND + 1] > REST_HEIGHT_M)):
-        rest[side, HAND : ELBOW + 3] = _HANGING_HAND_AND_ELBOW
-        rest[1 - side, OTHER_HAND : OTHER_HAND + 3] = _HANGING_HAND_AND_ELBOW[:3]
-    rising = np.sin(np.linspace(0, np.pi / 2, _SETTLING, dtype=np.float32)) ** 2
-    return np.concatenate([rest + rising[:, None, None] * (views[0] - rest), views[4:]])
-
-
-def _away(views: Singles) -> Singles:
-    """How far each side is from where it ends, from 0 to 1. A stroke seldom ends back there."""
-    away = np.linalg.norm((views - views[-1])[..., :STANCE], axis=2)
-    is_closed = np.linalg.norm((views[0] - views[-1])[:, :STANCE], axis=1) < away.max(axis=0) / 2
-    return np.asarray(np.where(is_closed, away / (away.max(axis=0) + 1e-6), 1))
-
-
-def _likely_pace(views: Singles) -> float:
-    """How much to speed up a take that has no times, and may have been resampled."""
-    strides = np.diff(views[..., :STANCE], axis=0, prepend=views[:1, :, :STANCE])
-    strides[..., CHEST : CHEST + 3] *= 2
-    speeds = np.linalg.norm(strides.reshape(len(views), -1, 3), axis=2).max(axis=1) * HZ
-    return float(
-        np.clip(
-            _USUAL_PEAK_M_PER_S / (np.percentile(speeds, 90) + 1e-6), 1, max(len(views) / 12, 1)
-        )
-    )
-
-
-def _varied(views: Singles, pace: float, random: np.random.Generator, amount: float) -> Singles:
-    pace *= np.exp(amount * random.normal(0, _PACE))
-    at = (np.arange(-2, len(views) / pace + _SETTLING) * pace).clip(0, len(views) - 1)
-    rows, share = at.astype(int), (at % 1).astype(np.float32)[:, None, None]
-    varied = views[rows] + share * (views[np.minimum(rows + 1, len(views) - 1)] - views[rows])
-    change = amount * (random.normal(0, _SKEW, (3, 3)) + random.normal(0, _SIZE) * np.eye(3))
-    moved = (varied - varied[0])[..., :STANCE].reshape(len(varied), 2, -1, 3)
-    varied[..., :STANCE] += (moved @ change.astype(np.float32)).reshape(len(varied), 2, -1)
-    return np.asarray(varied)
+@compiled(fastmath=True, nogil=True)
+def embed(embedder: Embedder, features: Singles) -> Singles:
+    """A unit vector."""
+    hidden = features
+    for layer, (kernel, stride) in enumerate(KERNELS_AND_STRIDES):
+        hidden = _convolved(embedder.layers[layer], hidden, kernel, stride)
+        for row in range(len(hidden) * (len(hidden) > 1)):
+            for at in range(hidden.shape[1]):
+                hidden[row, at] = max(hidden[row, at], np.float32(0))
+    squares = 1e-12
+    for value in hidden[0]:
+        squares += value * value
+    for at in range(hidden.shape[1]):
+        hidden[0, at] /= math.sqrt(squares)
+    return hidden[0]

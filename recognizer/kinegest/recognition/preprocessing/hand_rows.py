@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from kinegest.recognition.candidate import MAX_GAP_S
+from kinegest.limits import MAX_GAP_S
 from kinegest.recognition.compiled import compiled
 from kinegest.skeleton import Floats, Joint
 

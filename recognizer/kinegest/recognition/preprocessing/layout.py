@@ -29,7 +29,8 @@ _MOVING_SHARE = 0.6
 _AXIS_WEIGHTS = (1.0, 1.0, 0.75)
 _PART_OF = {joint: part for part in _PARTS for joint in part}
 _HANDS = (_PARTS[2], _PARTS[4])
-_LIMBS = {"head": _PARTS[:1], "left_arm": _PARTS[1:3], "right_arm": _PARTS[3:5]}
+_TRUNK = (Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT, Joint.HIP_LEFT, Joint.HIP_RIGHT)
+_LIMBS = {"head": (_PARTS[0], _TRUNK), "left_arm": _PARTS[1:3], "right_arm": _PARTS[3:5]}
 _LIMBS |= {"left_leg": _PARTS[5:7], "right_leg": _PARTS[7:]}
 
 
@@ -100,6 +101,10 @@ class Layout:
         )
 
     @cached_property
+    def trunk(self) -> NDArray[np.bool_]:
+        return np.array([not self.units and joint in _TRUNK for joint in self.joints])
+
+    @cached_property
     def followers(self) -> NDArray[np.bool_]:
         return np.array(
             [not self.units and joint.name.startswith(("ELBOW", "KNEE")) for joint in self.joints]
@@ -127,10 +132,6 @@ class Layout:
         """The positions of the left and the right hand in `joints`."""
         return self._slot(_HANDS[0]), self._slot(_HANDS[1])
 
-    @cached_property
-    def elbows(self) -> tuple[int | None, int | None]:
-        return self._slot(_PARTS[1]), self._slot(_PARTS[3])
-
     def among(self, joints: Collection[Joint]) -> NDArray[np.bool_]:
         """Which of this layout's joints the given ones can serve for."""
         return np.array([any(each in joints for each in self._part(own)) for own in self.joints])
@@ -157,9 +158,6 @@ BODY = Layout(
 HEAD, SHOULDER, ELBOW, HAND, HIP, KNEE, ANKLE = range(7)
 """Places in `BODY`, for the left side. The right side's are `RIGHT` further on."""
 RIGHT = len(_SIDED)
-
-HANDS = Layout((Joint.HAND_LEFT, Joint.HAND_RIGHT), True)
-"""What the networks need one of."""
 
 
 def moving_joints(take: Take) -> tuple[Joint, ...]:

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinegest.recognition.compiled import compiled
-from kinegest.recognition.preprocessing.front_end import path_of
 from kinegest.recognition.preprocessing.hands import (
     N_ROW,
     N_SHAPE,
@@ -20,6 +19,7 @@ from kinegest.recognition.preprocessing.hands import (
     tracks_of,
 )
 from kinegest.recognition.preprocessing.layout import Layout
+from kinegest.recognition.preprocessing.track import path_of
 from kinegest.skeleton import Floats, Take
 
 N_PIECES = 32
@@ -146,7 +146,7 @@ def shares_of(path: Floats, axes: Floats, noise_m: Floats) -> Floats:
 
 def shape_of(take: Take, layout: Layout) -> Floats:
     """A take's shape in `N_PIECES` pieces, without the jitter of its pauses."""
-    return _shape(path_of(take, layout)[0] * layout.axis_weights)
+    return _shape(path_of(take, layout) * layout.axis_weights)
 
 
 def are_of_fingers(takes: Sequence[Take]) -> bool:

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinegest.recognition.preprocessing.front_end import is_anchored, path_of
 from kinegest.recognition.preprocessing.layout import Layout
 from kinegest.recognition.preprocessing.paths import shares_of, strides
 from kinegest.recognition.preprocessing.rest import REST_HEIGHT_M
+from kinegest.recognition.preprocessing.track import HZ, forward_clock, track_of
 from kinegest.skeleton import Floats, Take
 
+LEAST_SWINGS = 4
+"""How many swings make a wave. With fewer, a swipe and its way back come close to one."""
 _LEADING_SHARE = 0.6
 _LIFT_M, _SIDEWAYS_M = 0.15, 0.2
 _SHORTEST_STROKE_M, _STROKE_SHARE, _SHORTEST_SWINGS_M = 0.15, 0.25, 0.06
@@ -38,9 +40,10 @@ class Phases(NamedTuple):
     raises: bool = False
 
 
-def phases_of(path: Floats, times: Floats, layout: Layout) -> Phases:
+def phases_of(path: Floats, layout: Layout) -> Phases:
     """The phases of a path in the body frame. Where none can be told apart, all of it is stroke."""
-    shares = shares_of(path, layout.axis_weights, layout.noise_m)
+    times, axes = np.arange(len(path)) / HZ, layout.axis_weights * np.repeat(~layout.trunk, 3)
+    shares = shares_of(path, axes, layout.noise_m)
     weighted = path * np.repeat(shares, 3) * layout.axis_weights
     hands = [hand for hand in layout.hands if hand is not None and shares[hand] > _LEADING_SHARE]
     height = np.max([path[:, 3 * hand + 1] for hand in hands] or [0 * times], axis=0)
@@ -79,10 +82,13 @@ def phases_of(path: Floats, times: Floats, layout: Layout) -> Phases:
 def take_phases(take: Take) -> Phases:
     """The phases of a take, as its frames."""
     layout, end = Layout.of([take]), len(take) - 1
-    if not is_anchored(take, layout):
+    track = track_of(take, layout)
+    if not track.anchor:
         return Phases(0, end)
-    phases = phases_of(*path_of(take, layout), layout)
-    return phases._replace(last=min(phases.last, end)) if phases.first < end - 1 else Phases(0, end)
+    first, last, turns, raises = phases_of(track.poses[: track.n_ticks], layout)
+    times = (np.array([first, last, *turns]) - 0.1) / HZ
+    first, last, *rows = np.searchsorted(forward_clock(take), times).clip(max=end).tolist()
+    return Phases(first, last, tuple(rows), raises) if first < end - 1 else Phases(0, end)
 
 
 def stroke_of(take: Take) -> Take:

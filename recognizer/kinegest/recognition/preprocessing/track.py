@@ -10,9 +10,8 @@ from collections.abc import Collection
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kinegest.recognition.candidate import MAX_GAP_S
+from kinegest.limits import MAX_GAP_S
 from kinegest.recognition.compiled import compiled, record_type
 from kinegest.recognition.preprocessing.layout import BODY, Layout
 from kinegest.skeleton import N_JOINTS, Floats, Joint, Take
@@ -41,6 +40,8 @@ _LEAP_M_PER_S = 6.0
 """A joint that is suddenly this fast is left out for a frame. Lower delays a punch."""
 _LEAP_OVER_STRIDE = 4.0
 """Sudden means this many times the stride before."""
+_BRIDGED_S = 0.4
+"""Ticks are interpolated between frames this far apart. Across more, a joint is seen to jump."""
 _SETTLING_TICKS = 8
 """A take's last pose is repeated so often, for the smoothing to reach it."""
 
@@ -62,7 +63,6 @@ _HEAD, _LEFT, _RIGHT = int(Joint.HEAD), int(Joint.SHOULDER_LEFT), int(Joint.SHOU
 _HIP_LEFT, _HIP_RIGHT = int(Joint.HIP_LEFT), int(Joint.HIP_RIGHT)
 _ELBOW, _WRIST, _HAND = 1, 2, 3  # after their shoulder, in the Kinect's numbering
 _SEEN_AT, _STRIDE = 3, 4  # after x, y and z of a held joint
-_NONE = frozenset[Joint]()
 
 _STATE = record_type(
     n_ticks="i8",
@@ -95,36 +95,38 @@ class Track:
     bearings : ndarray of shape (RING, 2)
         At each tick, the radians by which the body frame is pitched from the sensor's, and how far
         the person is turned away, from 0 to 2.
-    n_ticks : int
-    state : ndarray of one record
-        Its `tracked` has a bit for each joint of the layout.
+    anchor : int
+        What the body frame hangs on.
+    tracked : ndarray of shape (n_joints,)
+        Which of the layout's joints are tracked now. `tracked_bits` has a bit for each.
     """
 
     def __init__(self, layout: Layout = BODY, ring: int = RING) -> None:
-        self.layout, self.n_ticks = layout, 0
+        self.layout, self.n_ticks, self.anchor, self.began = layout, 0, UNANCHORED, 0.0
+        self.tracked, self.tracked_bits = np.zeros(len(layout.joints), np.bool_), -1
         self.raw, self.poses = np.zeros((2, ring, 3 * len(layout.joints)))
-        self.state, self._slots = np.zeros(1, _STATE), _slots_of(layout).copy()
-        self.state["held"][..., :3] = np.nan
-        self.bearings = np.zeros((ring, 2))
-        self._arrays = (self.state, self._slots, self.raw, self.poses, self.bearings)
-        self.state["body_frame"] = layout.body_frame
+        self.bearings, self.state = np.zeros((ring, 2)), np.zeros(1, _STATE)
+        self.state["held"][..., :3], self.state["body_frame"] = np.nan, layout.body_frame
+        self._arrays = (self.state, _slots_of(layout).copy(), self.raw, self.poses, self.bearings)
 
-    def push(self, time: float, points: Floats, guessed: Collection[Joint] = _NONE) -> bool:
+    def push(self, time: float, points: Floats, guessed: Collection[Joint] = ()) -> bool:
         """Take in a frame's joints (25, 3). False if its anchor differs: then start a new track."""
         bits = sum(1 << joint for joint in guessed) if guessed else 0
-        n_ticks = _push(self.layout.in_metres(points), time, bits, *self._arrays)
-        self.n_ticks = max(n_ticks, self.n_ticks)
-        return bool(n_ticks >= 0)
+        return self._note(*_push(self.layout.in_metres(points), time, bits, *self._arrays))
 
-    @property
-    def anchor(self) -> int:
-        """What the body frame hangs on."""
-        return int(self.state["anchor"][0])
+    def _note(self, n_ticks: int, tracked_bits: int) -> bool:
+        if n_ticks < 0:
+            return False
+        self.n_ticks = n_ticks
+        if tracked_bits != self.tracked_bits:
+            self.anchor, self.began = self.state[["anchor", "began"]].item()
+            self.tracked = tracked_bits >> np.arange(len(self.tracked)) & 1 > 0
+            self.tracked_bits = tracked_bits
+        return True
 
-    @property
-    def tracked(self) -> NDArray[np.bool_]:
-        """Which of the layout's joints are tracked now."""
-        return np.asarray(self.state["tracked"] >> np.arange(len(self._slots)) & 1 > 0)
+    def serves(self, needed: int) -> bool:
+        """Whether the joints are tracked for which `needed` has a bit."""
+        return not needed & ~self.tracked_bits
 
     @property
     def oldest(self) -> int:
@@ -132,16 +134,21 @@ class Track:
         return max(self.n_ticks - len(self.poses), 0)
 
     def time_of(self, tick: float) -> float:
-        return float(self.state["began"][0] + tick / HZ)
+        return self.began + tick / HZ
 
     def tick_at(self, time: float) -> int:
         """The nearest tick that is remembered."""
-        return min(max(round((time - self.time_of(0)) * HZ), self.oldest), self.n_ticks - 1)
+        return min(max(round((time - self.began) * HZ), self.oldest), self.n_ticks - 1)
 
     def between(self, first: int, last: int) -> Floats:
         """The smoothed poses of some ticks, both included, of shape (n, n_joints, 3)."""
         rows = self.poses.take(np.arange(first, last + 1), axis=0, mode="wrap")
         return rows.reshape(len(rows), -1, 3)
+
+    def path_of(self, joint: int, first: int, last: int) -> Floats:
+        """The same for one of the layout's joints, of shape (n, 3). Only an arm's place is kept."""
+        path = self.between(first, last)[:, joint].copy()
+        return path if self.anchor and self.layout.arms[joint] else path - path[0]
 
 
 def forward_clock(take: Take) -> Floats:
@@ -155,7 +162,7 @@ def track_of(take: Take, layout: Layout = BODY) -> Track:
     times, points = forward_clock(take), layout.in_metres(take.filled)
     times = np.append(times, times[-1] + np.array([1, _SETTLING_TICKS]) / HZ)
     track = Track(layout, 1 << (int(times[-1] * HZ) + 2).bit_length())
-    track.n_ticks = _push_all(np.concatenate([points, points[[-1, -1]]]), times, *track._arrays)
+    track._note(*_push_all(np.concatenate([points, points[[-1, -1]]]), times, *track._arrays))
     return track
 
 
@@ -163,12 +170,6 @@ def path_of(take: Take, layout: Layout) -> Floats:
     """A take's smoothed poses, of shape (n_ticks, 3 * n_joints)."""
     track = track_of(take, layout)
     return track.poses[: track.n_ticks]
-
-
-def is_anchored(take: Take, layout: Layout) -> bool:
-    """Whether a take's poses are in the body frame."""
-    seen = set(take.joints)
-    return layout.body_frame and (_HEAD in seen or {_LEFT, _RIGHT} <= seen)
 
 
 @cache
@@ -319,8 +320,8 @@ def _push(
     raw: Floats,
     poses: Floats,
     bearings: Floats,
-) -> int:
-    """Returns the number of ticks so far, or -1 if the body frame has another anchor now."""
+) -> tuple[int, int]:
+    """Returns the ticks so far, or -1 if the body frame has another anchor now, and the joints."""
     state, held, mask = states[0], states[0].held, len(poses) - 1
     is_first = state.n_ticks == 0
     elapsed_s = 1 / HZ if is_first else max(time - state.time, 1e-6)
@@ -331,7 +332,7 @@ def _push(
     if is_first:
         state.began, state.anchor = time, anchor
     if anchor != state.anchor:
-        return -1
+        return -1, 0
     state.time = time
     tracked = _place_joints(state, slots, guessed, elapsed_s)
     # A joint that comes or goes is given a past in its new place, or it would seem to have leapt.
@@ -346,6 +347,7 @@ def _push(
     # A tenth of a tick's grace lets a source of 30 frames a second give one tick each.
     while (time - state.began) * HZ > state.n_ticks - 0.1:
         back = max(time - state.began - state.n_ticks / HZ, 0.0) / elapsed_s
+        back = 1.0 * (back > 0.5) if elapsed_s > _BRIDGED_S else back
         row, row_before = state.n_ticks & mask, state.n_ticks - 1 & mask
         for index in range(len(slots)):
             now, before = slots[index].now, slots[index].before
@@ -355,7 +357,7 @@ def _push(
                 poses[row, at] = gain * raw[row, at] + (1 - gain) * poses[row_before, at]
         bearings[row, 0], bearings[row, 1] = state.pitch, state.facing
         state.n_ticks += 1
-    return int(state.n_ticks)
+    return int(state.n_ticks), tracked
 
 
 @compiled(nogil=True)
@@ -367,7 +369,7 @@ def _push_all(
     raw: Floats,
     poses: Floats,
     bearings: Floats,
-) -> int:
+) -> tuple[int, int]:
     for row in range(len(points)):
         _push(points[row], times[row], 0, states, slots, raw, poses, bearings)
-    return int(states[0].n_ticks)
+    return int(states[0].n_ticks), int(states[0].tracked)

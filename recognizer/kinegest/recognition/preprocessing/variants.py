@@ -4,8 +4,7 @@ import numpy as np
 
 from kinegest.gesture import GestureSettings
 from kinegest.recognition.preprocessing.layout import moving_joints
-from kinegest.recognition.preprocessing.phases import take_phases
-from kinegest.recognition.tuning import TUNING
+from kinegest.recognition.preprocessing.phases import LEAST_SWINGS, take_phases
 from kinegest.skeleton import Floats, Joint, Take
 
 N_STARTS = 8
@@ -37,7 +36,7 @@ def with_other_hand(take: Take) -> Take:
     middle = np.nanmean(mirrored, axis=(0, 1))
     mirrored = mirrored - 2 * ((mirrored - middle) @ sideways)[..., None] * sideways
     first, last, turns, _ = take_phases(take)
-    if len(turns) - 1 > TUNING.least_swings:
+    if len(turns) - 1 > LEAST_SWINGS:
         # With a swing to spare, a wave may begin either way, so it has no side to keep.
         return Take(mirrored, take.times)
     for elbow, hand in _ARMS:

@@ -1,224 +1,280 @@
-"""Subsequence dynamic time warping: which stretch that ends now is most like each template.
+"""Subsequence dynamic time warping: which stretch that has just ended is most like each template.
 
 Each template watches the stream through its own joint weights, and takes a step whenever the pose
-has moved by one of its own. Rest and jitter make no steps, and tempo falls away.
+has moved by one of its own. Rest and jitter make no steps, and tempo falls away. The matcher only
+proposes. `score.py` judges.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kinegest.recognition.compiled import compiled
-from kinegest.recognition.deciding.score import DOUBT, N_MEASURES, SHAPE, STEPS, score_of
-from kinegest.recognition.preprocessing.front_end import FROM_SHOULDERS
-from kinegest.recognition.segmenting.search import FAR, N_PROPOSALS, RING, Search
-from kinegest.recognition.segmenting.templates import Templates
+from kinegest.recognition.compiled import bound, compiled, record_type
+from kinegest.recognition.network.embedding import AFTER_TICKS
+from kinegest.recognition.preprocessing.paths import evenly_spaced
+from kinegest.recognition.preprocessing.track import HZ, RING, Track
+from kinegest.recognition.segmenting.templates import Template
 from kinegest.skeleton import Floats
 
-_MASK = RING - 1
-_STEPS_A_FRAME = 12
-_LEAD_IN_S = 0.25
-_PROPOSALS_A_FRAME, _PROPOSALS_A_GESTURE = 4, 2
-_MAX_COST, _PROPOSED = 0.8, 0.7
-_STRAIGHT_ON_COSINE, _RUNNING_SHARE = 0.75, 0.25
+STEP_M = 0.025
+"""The step on a path of middling length. Shorter sees more detail, and more jitter."""
+MIN_STEPS, MAX_STEPS = 12, 32
+SHORTEST_STEP_M = 0.004
+"""No step is shorter, or a still hand's jitter would trace a small gesture."""
+SLIP = 0.2
+"""The cost of a step without a partner. Lower allows other proportions."""
+MAX_COST = 0.5
+"""The most that a step may cost in a stretch that is proposed. Higher scores more, and is slower."""
+MOST_AT_ONCE = 4
+"""How many stretches one tick may propose. More makes the worst frame slower."""
+STRAIGHT = 0.8
+"""A template is straight if its ends are this share of its length apart."""
+LONGEST_PAUSE_S = 0.7
+"""A longer pause ends a match, unless the take pauses too. Longer joins unrelated movements."""
+STAY_S = 0.3
+"""How long after its end a gesture that stays there is scored. Shorter takes a turn for a hold."""
+LEAD_IN_S = 0.25
+"""A stretch begins this long before its first step at most."""
+RUNNING_COSINE = 0.75
+"""A straight stroke reaches back while the hand went this much the same way."""
+RUNNING_SHARE = 0.25
+"""And while it had this share of the stroke's speed."""
+
+_FAR = 1e6
+_ROW = record_type(
+    gesture="i8",
+    n_steps="i8",
+    n_busy="i8",
+    needed="i8",
+    pause="i8",
+    look="i8",
+    step_m="f8",
+    is_straight="?",
+)
+_TRAIL = record_type(stepped="i8", first="i8", last="i8", cost="f8", waits="?")
+_PROPOSAL = record_type(template="i8", first="i8", last="i8", cost="f8", share="f8")
+
+Proposal = tuple[int, int, int, float, float]
+"""A template's number, the first and the last tick, the cost of a step, and the share that is made."""
 
 
-@compiled
-def adapt(templates: Templates, search: Search, tracked: NDArray[np.bool_], afresh: bool) -> None:
-    """Go on with the joints that are `tracked`, as if those that came or went had stood still."""
-    status, poses, axes, weights = search.status[0], search.poses, search.axes, search.weights
-    now, directions, shares = status.now, templates.directions, search.shares
-    for t in range(len(axes)):
-        row, trail = templates.rows[t], search.trails[t]
-        is_served, is_whole = True, True
-        for joint in range(len(tracked)):
-            is_served &= tracked[joint] or not templates.needed[t, joint]
-            is_whole &= tracked[joint] or templates.shares[t, joint] == 0
-            shares[t, joint] = templates.shares[t, joint] * tracked[joint]
-        restarts, trail.n_busy = afresh or trail.step_m == 0, 0
-        for axis in range(axes.shape[1]):
-            weight = templates.axes[t, axis] * tracked[axis // 3]
-            if restarts or weight != axes[t, axis]:
-                search.trail_poses[t, axis] = poses[now & _MASK, axis]
-            axes[t, axis], weights[t, axis] = weight, weight * shares[t, axis // 3]
-            if weights[t, axis] > 0:
-                search.busy[t, trail.n_busy] = axis
-                trail.n_busy += 1
-        kept = 0.0
-        for step in range(row.n_steps):
-            left = 1.0
-            if not is_whole:
-                for axis in range(axes.shape[1]):
-                    left -= directions[t, axis, step] ** 2 * (not tracked[axis // 3])
-            left = math.sqrt(max(left, 0.01))
-            search.boosts[t, step], kept = 1 / left, kept + left / row.n_steps
-            if restarts:
-                search.costs[t, step] = FAR
-        trail.step_m = is_served * kept * row.length_m / row.n_steps
-        if restarts:
-            trail.frame, trail.time = now, search.times[now & _MASK]
+class Patterns:
+    """Templates as the arrays that the matcher needs. Any number of streams may share them.
+
+    Parameters
+    ----------
+    gestures : sequence of int
+        A number for the gesture that each template belongs to.
+    """
+
+    def __init__(self, templates: Sequence[Template], gestures: Sequence[int]) -> None:
+        width = max(np.count_nonzero(each.weights) for each in templates)
+        self.rows = np.zeros(len(templates), _ROW)
+        self.axes = np.zeros((len(templates), width), np.int64)
+        self.weights = np.zeros((len(templates), width))
+        self.directions = np.zeros((len(templates), width, MAX_STEPS), np.float32)
+        for index, template in enumerate(templates):
+            stretch, busy = template.stretch, np.flatnonzero(template.weights)
+            n_steps = min(max(int(stretch.length_m / STEP_M), MIN_STEPS), MAX_STEPS)
+            points = evenly_spaced(template.cut.path, template.weights, n_steps + 1)[0]
+            steps = np.diff(points * template.weights, axis=0).T[busy]
+            self.directions[index, : len(busy), :n_steps] = steps / (np.hypot.reduce(steps) + 1e-9)
+            self.axes[index, : len(busy)] = busy
+            self.weights[index, : len(busy)] = template.weights[busy]
+            self.rows[index] = (
+                gestures[index],
+                n_steps,
+                len(busy),
+                template.needed,
+                HZ * max(LONGEST_PAUSE_S, 2.5 * stretch.stall_s),
+                HZ * STAY_S if template.cut.stays else AFTER_TICKS,
+                max(stretch.length_m / n_steps, SHORTEST_STEP_M),
+                stretch.straightness > STRAIGHT,
+            )
+
+
+class Matcher:
+    """The warps of some patterns along one track."""
+
+    def __init__(self, patterns: Patterns, track: Track) -> None:
+        count = len(patterns.rows)
+        self._trails, self._found = np.zeros(count, _TRAIL), np.zeros(count, _PROPOSAL)
+        self._trails["cost"], self._track, self._status = _FAR, track, np.zeros(2, np.int64)
+        costs = np.full((count, MAX_STEPS), _FAR, np.float32)
+        warps = (patterns.rows, self._trails, costs, np.zeros(costs.shape, np.int64), self._found)
+        seen = (patterns.axes, patterns.weights, track.poses, track.state)
+        places = np.zeros_like(patterns.weights)
+        self._advance = bound(_advance, *warps, *seen, patterns.directions, places, self._status)
+        self._begun = bound(_begun, *warps, *seen)
+
+    def proposals(self) -> Sequence[Proposal]:
+        """Take in the track's new ticks. Returns each gesture's best stretches that have just ended."""
+        count = self._advance()
+        return self._found[:count].tolist() if count else ()
+
+    def begun(self) -> Sequence[Proposal]:
+        """The best match of each gesture that is unfinished, or whose end is still being watched."""
+        return list(self._found[: self._begun()].tolist())
 
 
 @compiled(fastmath=True, inline="always")
 def warp_one_step(
-    costs: np.ndarray,
-    starts: np.ndarray,
-    t: int,
-    n_steps: int,
-    began: int,
-    cosines: np.ndarray,
-    slip: float,
+    costs: NDArray[np.float32], starts: NDArray[np.int64], began: int, cosines: NDArray[np.float32]
 ) -> None:
     """Advance one column. A path may begin at any step, and each cell carries where its own did."""
-    diagonal, diagonal_start = np.float32(0), began
+    slip, diagonal, diagonal_start = np.float32(SLIP), np.float32(0), began
     # `below` includes the slip, which shortens the chain of sums that each row must wait for.
-    below, below_start = np.float32(FAR), began
-    for row in range(n_steps):
+    below, below_start = np.float32(_FAR), began
+    for row in range(len(costs)):
         best, start = diagonal, diagonal_start
-        diagonal, diagonal_start = costs[t, row], starts[t, row]
+        diagonal, diagonal_start = costs[row], starts[row]
         if diagonal + slip < best:
             best, start = diagonal + slip, diagonal_start
         if below < best:
             best, start = below, below_start
-        costs[t, row], starts[t, row] = best + (np.float32(1) - cosines[row]), start
+        costs[row], starts[row] = best + (np.float32(1) - cosines[row]), start
         below, below_start = best + (np.float32(1) + slip - cosines[row]), start
-
-
-@compiled(inline="always")
-def is_judged(row: np.void, status: np.void) -> bool:
-    """Whether the classifier has a say: the networks must see both the take and the stream."""
-    return bool(status["anchored"] & FROM_SHOULDERS) and row["left"] + row["right"] > 0
-
-
-@compiled(fastmath=True, no_cpython_wrapper=True)
-def rough_score(templates: Templates, search: Search, t: int, cost: float) -> float:
-    """A hopeful guess from the matcher's cost, to pick what is worth measuring."""
-    row, guess = templates.rows[t], search.found[-1].measures
-    judged = is_judged(row, search.status[0])
-    for index in range(N_MEASURES):
-        guess[index] = templates.traits[t, index]
-    guess[SHAPE], guess[STEPS], guess[DOUBT] = cost, cost, -0.3 * judged
-    score: float = score_of(guess, search.score_weights[int(judged)]) / row.leniency
-    return score
-
-
-@compiled(fastmath=True, no_cpython_wrapper=True)
-def advance(templates: Templates, search: Search) -> None:
-    """Take in the latest pose, and propose the few templates whose whole paths now match best."""
-    status, tuning, times = search.status[0], search.tuning[0], search.times
-    rows, directions = templates.rows, templates.directions
-    trails, trail_poses, weights = search.trails, search.trail_poses, search.weights
-    costs, starts, boosts, busy = search.costs, search.starts, search.boosts, search.busy
-    now, slip = status.now, np.float32(tuning.slip)
-    pose, time = search.poses[now & _MASK], times[now & _MASK]
-    lead_in = max(now - 1, status.oldest)
-    while lead_in > status.oldest and times[lead_in - 1 & _MASK] >= time - _LEAD_IN_S:
-        lead_in -= 1
-    # Loops over a length that is known when compiling would be unrolled, and not vectorised.
-    cosines, any_match = np.empty(directions.shape[2], dtype=np.float32), False
-    for t in range(len(rows)):
-        row, trail, away = rows[t], trails[t], 0.0
-        trail.rough = FAR
-        for place in range(trail.n_busy):
-            axis = busy[t, place]
-            away += (weights[t, axis] * (pose[axis] - trail_poses[t, axis])) ** 2
-        if away < trail.step_m**2 or trail.step_m == 0:
-            continue
-        away, n_steps = math.sqrt(away), row.n_steps
-        if time - trail.time > row.pause_s:
-            for step in range(n_steps):
-                costs[t, step] = FAR
-        count = int(away / trail.step_m)
-        for step in range(len(cosines)):
-            cosines[step] = 0
-        for place in range(trail.n_busy):
-            axis = busy[t, place]
-            offset = (pose[axis] - trail_poses[t, axis]) / away
-            trail_poses[t, axis] += offset * count * trail.step_m
-            heading = np.float32(weights[t, axis] * offset)
-            for step in range(len(cosines)):
-                cosines[step] += heading * directions[t, axis, step]
-        for step in range(len(cosines)):
-            cosines[step] *= boosts[t, step]
-        began = max(trail.frame, lead_in)
-        for _ in range(min(count, _STEPS_A_FRAME)):
-            warp_one_step(costs, starts, t, n_steps, began, cosines, slip)
-            began = max(now - 1, status.oldest)
-        trail.frame, trail.time = now, time
-        cost, first = costs[t, n_steps - 1] / n_steps, starts[t, n_steps - 1]
-        if cost > _MAX_COST or not 2 <= now - first < RING // 2:
-            continue
-        start = times[first & _MASK]
-        may_carry_on = row.gesture == status.spent_gesture and (row.repeats or row.reading == 0)
-        if status.spent_s > start + 0.15 * (time - start) and not may_carry_on:
-            continue
-        rough = rough_score(templates, search, t, cost)
-        if rough < _PROPOSED * tuning.near_miss_score:
-            trail.rough, any_match = rough, True
-    if any_match:
-        _propose(rows, search)
-
-
-@compiled(fastmath=True, no_cpython_wrapper=True)
-def _propose(rows: np.ndarray, search: Search) -> None:
-    """Keep a few of each gesture, so that its many takes cannot crowd out another's."""
-    status, trails, proposals = search.status[0], search.trails, search.proposals
-    earliest = status.n_pending
-    while status.n_pending < min(earliest + _PROPOSALS_A_FRAME, N_PROPOSALS):
-        best = 0
-        for t in range(len(trails)):
-            if trails[t].rough < trails[best].rough:
-                best = t
-        if trails[best].rough == FAR:
-            return
-        row, proposal = rows[best], proposals[status.n_pending]
-        fill_proposal(rows, search, best, row.n_steps, proposal)
-        proposal.score, trails[best].rough, siblings = trails[best].rough, FAR, 0
-        for place in range(status.n_pending):
-            other = proposals[place]
-            siblings += place >= earliest and other.gesture == row.gesture
-            # While a match is still improving, its earlier ends are not worth measuring.
-            if other.template == best and not other.is_measured and other.score > proposal.score:
-                other.score = FAR
-        status.n_pending, siblings = status.n_pending + 1, siblings + 1
-        if siblings == _PROPOSALS_A_GESTURE:
-            for t in range(len(trails)):
-                if rows[t].gesture == row.gesture:
-                    trails[t].rough = FAR
-
-
-@compiled(fastmath=True, no_cpython_wrapper=True)
-def fill_proposal(
-    rows: np.ndarray, search: Search, t: int, n_steps: int, proposal: np.void
-) -> None:
-    """The stretch that matches a template's first steps up to now."""
-    status, times, first = search.status[0], search.times, search.starts[t, n_steps - 1]
-    if rows[t].is_straight:
-        oldest = max(status.oldest, status.now - RING // 2)
-        first = _run_start(search.poses, times, oldest, first, status.now, search.weights[t])
-    proposal["template"], proposal["gesture"] = t, rows[t].gesture
-    proposal["first"], proposal["last"] = first, status.now
-    proposal["start"], proposal["end"] = times[first & _MASK], times[status.now & _MASK]
-    proposal["cost"], proposal["is_measured"] = search.costs[t, n_steps - 1] / n_steps, False
 
 
 @compiled(fastmath=True)
 def _run_start(
-    poses: Floats, times: Floats, oldest: int, first: int, last: int, weights: Floats
+    poses: Floats, first: int, last: int, axes: NDArray[np.int64], weights: Floats
 ) -> int:
     """A straight stroke is judged on the hand's whole run, or any long sweep would contain one."""
-    start, duration_s = first, times[last & _MASK] - times[first & _MASK]
-    while start > oldest:
-        now, before = start & _MASK, start - 1 & _MASK
+    start = first
+    while start > max(last - RING // 2, 0):
         along = stride = whole = 0.0
-        for axis in range(len(weights)):
-            step = weights[axis] * (poses[now, axis] - poses[before, axis])
-            stroke = weights[axis] * (poses[last & _MASK, axis] - poses[first & _MASK, axis])
+        for place, axis in enumerate(axes):
+            step = weights[place] * (poses[start % RING, axis] - poses[(start - 1) % RING, axis])
+            stroke = weights[place] * (poses[last % RING, axis] - poses[first % RING, axis])
             along, stride, whole = along + step * stroke, stride + step**2, whole + stroke**2
         stride, whole = math.sqrt(stride), math.sqrt(whole)
-        slow = stride * duration_s < _RUNNING_SHARE * whole * (times[now] - times[before])
-        if slow or along <= _STRAIGHT_ON_COSINE * stride * whole:
+        if (
+            stride * (last - first) < RUNNING_SHARE * whole
+            or along <= RUNNING_COSINE * stride * whole
+        ):
             break
         start -= 1
     return start
+
+
+@compiled(fastmath=True)
+def _best_few(rows: np.ndarray, found: np.ndarray, count: int, each_gesture: int) -> int:
+    """Move the cheapest to the front, so that one gesture's many takes cannot crowd out another's."""
+    for kept in range(min(count, MOST_AT_ONCE)):
+        best = -1
+        for index in range(kept, count):
+            siblings = 0
+            for earlier in range(kept):
+                siblings += (
+                    rows[found[earlier].template].gesture == rows[found[index].template].gesture
+                )
+            if siblings < each_gesture and (best < 0 or found[index].cost < found[best].cost):
+                best = index
+        if best < 0:
+            return kept
+        one, other = found[kept], found[best]
+        one.template, other.template = other.template, one.template
+        one.first, other.first, one.last, other.last = other.first, one.first, other.last, one.last
+        one.cost, other.cost, one.share, other.share = other.cost, one.cost, other.share, one.share
+    return min(count, MOST_AT_ONCE)
+
+
+@compiled(inline="always")
+def _fill(
+    proposal: np.record, template: int, first: int, last: int, cost: float, share: float
+) -> None:
+    proposal.template, proposal.first, proposal.last = template, first, last
+    proposal.cost, proposal.share = cost, share
+
+
+@compiled(fastmath=True)
+def _advance(
+    rows: np.ndarray,
+    trails: np.ndarray,
+    costs: NDArray[np.float32],
+    starts: NDArray[np.int64],
+    found: np.ndarray,
+    axes: NDArray[np.int64],
+    weights: Floats,
+    poses: Floats,
+    states: np.ndarray,
+    directions: NDArray[np.float32],
+    places: Floats,
+    status: NDArray[np.int64],
+) -> int:
+    """`places` holds where each template last stepped, and `status` the ticks and joints so far."""
+    n_ticks, tracked, count = states[0].n_ticks, states[0].tracked, 0
+    changed = tracked ^ status[1] if status[0] else -1
+    # A loop over a length that is known when compiling would be unrolled, and not vectorised.
+    cosines = np.empty(directions.shape[2], dtype=np.float32)
+    for t in range(len(rows)):
+        row, trail, is_proposed = rows[t], trails[t], False
+        for place in range(row.n_busy * (changed != 0)):
+            if changed >> axes[t, place] // 3 & 1:
+                places[t, place] = poses[max(status[0] - 1, 0) % RING, axes[t, place]]
+        for tick in range(status[0], n_ticks * (row.needed & ~tracked == 0)):
+            pose, away = poses[tick % RING], 0.0
+            if trail.waits and tick - trail.last >= row.look and not is_proposed:
+                first, n_busy = trail.first, row.n_busy
+                if row.is_straight:
+                    first = _run_start(poses, first, trail.last, axes[t, :n_busy], weights[t])
+                _fill(found[count], t, first, trail.last, trail.cost, 1.0)
+                count, trail.waits, is_proposed = count + 1, False, True
+            for place in range(row.n_busy):
+                away += (weights[t, place] * (pose[axes[t, place]] - places[t, place])) ** 2
+            if away < row.step_m**2:
+                continue
+            away, n_steps = math.sqrt(away), row.n_steps
+            if tick - trail.stepped > row.pause:
+                costs[t] = _FAR
+            n_taken = int(away / row.step_m)
+            for step in range(len(cosines)):
+                cosines[step] = 0
+            for place in range(row.n_busy):
+                offset = (pose[axes[t, place]] - places[t, place]) / away
+                places[t, place] += offset * n_taken * row.step_m
+                heading = np.float32(weights[t, place] * offset)
+                for step in range(len(cosines)):
+                    cosines[step] += heading * directions[t, place, step]
+            began = max(trail.stepped, tick - round(LEAD_IN_S * HZ))
+            for _ in range(min(n_taken, MIN_STEPS)):
+                warp_one_step(costs[t, :n_steps], starts[t], began, cosines)
+                began = max(tick - 1, 0)
+            trail.stepped, first = tick, starts[t, n_steps - 1]
+            cost = costs[t, n_steps - 1] / n_steps
+            # While a match is still improving, its earlier ends are not worth scoring.
+            if cost < (trail.cost if trail.waits else MAX_COST) and 2 <= tick - first < RING // 2:
+                trail.first, trail.last, trail.cost, trail.waits = first, tick, cost, True
+    status[0], status[1] = n_ticks, tracked
+    return int(_best_few(rows, found, count, 2)) if count else 0
+
+
+@compiled(fastmath=True)
+def _begun(
+    rows: np.ndarray,
+    trails: np.ndarray,
+    costs: NDArray[np.float32],
+    starts: NDArray[np.int64],
+    found: np.ndarray,
+    axes: NDArray[np.int64],
+    weights: Floats,
+    poses: Floats,
+    states: np.ndarray,
+) -> int:
+    now, count = states[0].n_ticks - 1, 0
+    for t in range(len(rows)):
+        row, trail, best = rows[t], trails[t], found[count]
+        best.cost = MAX_COST
+        if trail.waits:
+            _fill(best, t, trail.first, trail.last, trail.cost, 1.0)
+        for step in range(
+            row.n_steps // 4, (row.n_steps - 1) * (now - trail.stepped < row.pause // 3)
+        ):
+            cost, first = costs[t, step] / (step + 1), starts[t, step]
+            if cost < best.cost and 2 <= now - first < RING // 2:
+                _fill(best, t, first, now, cost, (step + 1) / row.n_steps)
+        count += best.cost < MAX_COST
+    return int(_best_few(rows, found, count, 1))

@@ -14,6 +14,7 @@ from kinegest.errors import KinegestError
 from kinegest.events import Detection
 from kinegest.limits import MAX_WAITING_ACTIONS
 from kinegest.profile import is_profile
+from kinegest.recognition.candidate import score_of
 from kinegest.recognition.model import Model
 from kinegest.session.wekinator import inbox
 from kinegest.session.wekinator.controls import ControlledSource
@@ -80,9 +81,8 @@ class Wekinator:
                 self._send(f"/output_{numbers[detection.label]}", ())
         distances = [math.inf] * max(numbers.values(), default=0)
         for label in numbers.keys() & self._labels:
-            confidence = max(confidences.get(label, 0.0), 1 / (1 + FARTHEST))
-            place = numbers[label] - 1
-            distances[place] = min(distances[place], float(1 / confidence - 1))
+            place, score = numbers[label] - 1, score_of(confidences.get(label, 0.0))
+            distances[place] = min(distances[place], score, FARTHEST)
         if distances:
             self._send("/wek/outputs", distances)
 

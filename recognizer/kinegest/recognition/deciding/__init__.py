@@ -1,1 +1,0 @@
-"""Scoring what was found, and giving one event for one movement."""
