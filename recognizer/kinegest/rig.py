@@ -46,6 +46,13 @@ DIGITS = {
 FINGER_BONES = tuple(
     bone for digit in DIGITS.values() for bone in zip((Finger.WRIST, *digit), digit, strict=False)
 )
+HAND_M = 0.18
+"""The length that a camera gives to every hand, from the wrist along a finger."""
+DESK_M = 0.6
+"""The distance at which a camera takes someone at a desk to move sideways and up.
+
+A hand's apparent size wavers as it pinches, and that must not move it sideways.
+"""
 KNUCKLES = (Finger.INDEX_MCP, Finger.MIDDLE_MCP, Finger.RING_MCP, Finger.PINKY_MCP)
 
 

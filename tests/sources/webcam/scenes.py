@@ -8,7 +8,7 @@ import numpy as np
 
 from hands import hand
 from kinegest.sources.webcam.body import BodyMaker
-from kinegest.sources.webcam.landmarks import VIEW_AT_ONE_M, Crop, Hand, Pose
+from kinegest.sources.webcam.landmarks import VIEW_AT_ONE_M, Crop, Hand, Motion, Palm, Pose
 from kinegest.sources.webcam.messages import PackedBody, Report
 from kinegest.sources.webcam.person import Seen
 
@@ -47,6 +47,12 @@ def camera_report(time):
     return msgspec.to_builtins(Report(time, body))
 
 
+def motion(*hands, drift=0j):
+    """These hands have moved."""
+    cells = np.array([place for each in hands for place in each.places], complex)
+    return Motion(cells, 0.001, lambda _: drift)
+
+
 def picture(time):
     return SimpleNamespace(time=time, height=9 / 16)
 
@@ -68,7 +74,7 @@ class Scene:
     def palms(self, *_):
         self.calls["palms"] += 1
         clear = [each.places for each in self.hands if each.presence > 0.5]
-        return [Crop(places[9], 0.3, -1j) for places in clear if np.ptp(places.imag) > 0.1]
+        return [Palm(Crop(at[9], 0.3, -1j), 0.9) for at in clear if np.ptp(at.imag) > 0.1]
 
     def tightened(self, _, crop):
         return crop._replace(size=0.1)

@@ -9,7 +9,7 @@ from kinegest.skeleton import Joint
 from kinegest.sources.needs import ALL_IN_VIEW, Needs
 from kinegest.sources.webcam.body import BodyMaker
 from kinegest.sources.webcam.person import SWITCH_GAP_S, PersonFinder
-from sources.webcam.scenes import NEAR, Scene, picture, pose, seated, seen_hand
+from sources.webcam.scenes import NEAR, Scene, motion, picture, pose, seated, seen_hand
 
 LEFT_WRIST, RIGHT_WRIST = pose().places[[15, 16]]
 FINGERS = Needs(fingers=True)
@@ -19,11 +19,11 @@ class Film:
     def __init__(self, scene):
         self.finder, self.maker, self.bodies = PersonFinder(scene), BodyMaker(), []
 
-    def play(self, n_pictures=30, needs=FINGERS, has_changed=True):
+    def play(self, n_pictures=30, needs=FINGERS, moved=None):
         """Returns what the last picture showed."""
         for _ in range(n_pictures):
             time = len(self.bodies) / 30
-            seen = self.finder.find(picture(time), needs, has_changed)
+            seen = self.finder.find(picture(time), needs, moved or motion())
             self.bodies.append(seen and self.maker.body(time, seen))
         return seen
 
@@ -76,7 +76,7 @@ def test_at_a_desk_someone_stays_in_view_while_their_hand_is_down():
 
 
 def test_at_a_desk_a_still_picture_is_seldom_searched():
-    Film(scene := Scene(seated())).play(has_changed=False)
+    Film(scene := Scene(seated())).play()
     assert scene.calls["palms"] <= 4
 
 
@@ -111,7 +111,7 @@ def test_a_swipe_is_followed_through_its_blur_and_keeps_its_side():
     # The last steps are longer than the crop reaches, and the blurred hand looks like a left one.
     for x in -0.35, -0.24, -0.06, 0.17, 0.42:
         scene.hands = [seen_hand(x + 0.1j, NEAR, -1, presence=0.3)]
-        assert wrists(film.play(1)) == [None, x + 0.1j]
+        assert wrists(film.play(1, moved=motion(*scene.hands))) == [None, x + 0.1j]
 
 
 def test_something_that_stays_doubtful_is_no_hand():
@@ -119,3 +119,25 @@ def test_something_that_stays_doubtful_is_no_hand():
     film.play()
     scene.hands = [seen_hand(0.1j, NEAR, 1, presence=0.3)]
     assert wrists(film.play()) == [None, None]
+
+
+def test_a_hand_that_shows_no_palm_is_found_by_its_movement():
+    scene = Scene(seated(), blurred := seen_hand(-0.3 + 0.2j, NEAR, 1, presence=0.8))
+    scene.palms = lambda _: []
+    assert wrists(Film(scene).play()) == [None, None]
+    assert wrists(Film(scene).play(1, moved=motion(blurred))) == [None, -0.3 + 0.2j]
+
+
+def test_a_hand_that_blurs_away_goes_on_with_the_picture_but_only_for_a_moment():
+    film = Film(scene := Scene(seated(), clear := seen_hand(-0.3 + 0.1j, NEAR, 1)))
+    film.play()
+    scene.hands, moved = [], motion(clear, drift=0.02j)
+    assert wrists(film.play(2, moved=moved)) == [None, -0.3 + 0.14j]
+    assert wrists(film.play(10, moved=moved)) == [None, None]
+
+
+def test_a_collar_that_looks_rather_like_a_hand_is_none():
+    film = Film(scene := Scene(seated(), seen_hand(0.1j, NEAR, 1, presence=0.75)))
+    assert wrists(film.play()) == [None, None]
+    assert any(film.play(10, moved=motion(*scene.hands)).hands)
+    assert wrists(film.play(40)) == [None, None]

@@ -23,7 +23,7 @@ AWAKE_AFTER_CHANGE_S = 1.0
 REST_AFTER_FALSE_ALARM_S = 20.0
 """After a movement that was nobody, such as a curtain, others do not wake it for this long."""
 
-CHANGED_LEVELS = 6
+CHANGED_LEVELS = 10
 CHANGED_CELLS = 3
 """A picture has changed if this many cells have, each by that many levels."""
 COVERED_SPREAD = 3.0
@@ -53,21 +53,19 @@ class Attention:
         self._glanced_at = self._searched_at = self._awake_until = -math.inf
         self._resting_until = -math.inf
         self._blind_since: float | None = None
-        self.has_changed = True
+        self.changed = np.zeros((0, 0), np.bool_)
+        self._has_changed = True
         self.fault: SourceStatus | None = None
 
     def wants_picture(self, time: float) -> bool:
         return time <= self._awake_until or time - self._glanced_at >= GLANCE_EVERY_S
 
     def glance(self, time: float, thumbnail: Thumbnail) -> None:
-        """Set `has_changed`, since the last search, and `fault`."""
+        """Set `changed`, the cells that differ since the last search, and `fault`."""
         self._glanced_at = time
-        earlier = self._searched
-        self.has_changed = (
-            earlier is None
-            or earlier.shape != thumbnail.shape
-            or np.count_nonzero(np.abs(thumbnail - earlier) > CHANGED_LEVELS) >= CHANGED_CELLS
-        )
+        earlier = thumbnail if self._searched is None else self._searched
+        self.changed = np.abs(thumbnail - earlier) > CHANGED_LEVELS
+        self._has_changed = self._searched is None or self.changed.sum() >= CHANGED_CELLS
         fault = None if time <= self._awake_until else _blindness(thumbnail)
         if fault is None or self._blind_since is None:
             self._blind_since = time if fault else None
@@ -75,10 +73,10 @@ class Attention:
         self.fault = fault if is_lasting else None
 
     def wants_search(self, time: float) -> bool:
-        if self.has_changed and time >= self._resting_until:
+        if self._has_changed and time >= self._resting_until:
             self._awake_until = max(self._awake_until, time + AWAKE_AFTER_CHANGE_S)
             self._resting_until = time + REST_AFTER_FALSE_ALARM_S
-        every_s = SEARCH_EVERY_S if self.has_changed else STILL_SEARCH_EVERY_S
+        every_s = SEARCH_EVERY_S if self._has_changed else STILL_SEARCH_EVERY_S
         return time <= self._awake_until or time - self._searched_at >= every_s
 
     def note_search(self, time: float, thumbnail: Thumbnail, found_someone: bool) -> None:

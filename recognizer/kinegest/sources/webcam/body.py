@@ -5,11 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kinegest.rig import BODY, HANDS, N_FINGER_POINTS, Finger
+from kinegest.rig import BODY, DESK_M, HAND_M, HANDS, N_FINGER_POINTS, Finger
 from kinegest.skeleton import BUST, N_JOINTS, OF_HANDS, WRISTS, Body, Floats, Joint
 from kinegest.sources.webcam.landmarks import (
     EARS,
-    HAND_M,
     HIPS,
     MIN_VISIBILITY,
     POSE_HANDS,
@@ -22,11 +21,6 @@ from kinegest.sources.webcam.landmarks import (
 )
 from kinegest.sources.webcam.person import Seen
 
-DESK_M = 0.6
-"""The distance at which a near person is taken to move sideways and up.
-
-A hand's apparent size wavers as it pinches, and that must not move it sideways.
-"""
 DISTANCE_SETTLE_S = 1.0
 """The distance is a noisy estimate that moves every joint, so it is smoothed over this long."""
 HAND_SETTLE_S = 0.5

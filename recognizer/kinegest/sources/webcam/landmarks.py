@@ -5,6 +5,7 @@ user's left and y runs down.
 """
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -17,8 +18,6 @@ Places = NDArray[np.complex128]
 
 VIEW_AT_ONE_M = 2 * math.tan(math.radians(65 / 2))
 """How many metres a usual webcam sees along its longer side, from one metre away."""
-HAND_M = 0.18
-"""The length given to every hand, from the wrist along a finger."""
 FACE_M = 0.17
 """The width given to the face detector's box."""
 MIN_VISIBILITY = 0.5
@@ -98,6 +97,32 @@ class Crop(NamedTuple):
     up: complex
 
 
+class Palm(NamedTuple):
+    """What may be a hand. `score` is from 0 to 1."""
+
+    crop: Crop
+    score: float
+
+
+class Motion(NamedTuple):
+    """What has changed since the picture before.
+
+    Attributes
+    ----------
+    cells : ndarray
+        The middles of the cells that have changed, each of `cell_area`.
+    drift : callable
+        How far whatever was at some places has moved, by optical flow.
+    """
+
+    cells: Places
+    cell_area: float
+    drift: Callable[[Places], complex]
+
+    def area_near(self, place: complex, radius: float) -> float:
+        return self.cell_area * np.count_nonzero(np.abs(self.cells - place) < radius)
+
+
 class Detectors(Protocol):
     """The networks, each run on a `networks.Picture`."""
 
@@ -106,8 +131,8 @@ class Detectors(Protocol):
     def faces(self, picture: Any) -> list[Face]:
         """Those within about two metres."""
 
-    def palms(self, picture: Any) -> list[Crop]:
-        """A crop for whatever may be a hand that is large in the picture, the likeliest first."""
+    def palms(self, picture: Any) -> list[Palm]:
+        """Those that are large in the picture, the likeliest first."""
 
     def tightened(self, picture: Any, crop: Crop) -> Crop:
         """A close crop of the hand that is somewhere in a loose one."""

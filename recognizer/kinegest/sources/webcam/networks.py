@@ -17,7 +17,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from kinegest.sources.webcam.landmarks import FACE_M, SHOULDERS, Crop, Face, Hand, Pose
+from kinegest.sources.webcam.landmarks import FACE_M, SHOULDERS, Crop, Face, Hand, Palm, Pose
 
 # The package's own `__init__` loads Matplotlib and every task, which triples the time to start.
 _PACKAGE: Any = importlib.util.find_spec("mediapipe")
@@ -162,15 +162,16 @@ class Networks:
         boxes = [each.location_data.relative_bounding_box for each in detections]
         return [Face(picture.middle(box), FACE_M / (box.width * picture.width)) for box in boxes]
 
-    def palms(self, picture: Picture) -> list[Crop]:
-        crops = []
+    def palms(self, picture: Picture) -> list[Palm]:
+        palms = []
         for palm in _detections(self._palms.run(picture)):
             box = palm.location_data.relative_bounding_box
             wrist, _, knuckle, *_ = palm.location_data.relative_keypoints
             along = picture.place(knuckle.x, knuckle.y) - picture.place(wrist.x, wrist.y)
             size, up = box.width * picture.width, cmath.rect(1, cmath.phase(along))
-            crops.append(Crop(picture.middle(box) + size / 2 * up, _PALMS_IN_A_CROP * size, up))
-        return crops
+            crop = Crop(picture.middle(box) + size / 2 * up, _PALMS_IN_A_CROP * size, up)
+            palms.append(Palm(crop, palm.score[0]))
+        return palms
 
     def tightened(self, picture: Picture, crop: Crop) -> Crop:
         found = self._recrop.run(picture, crop)

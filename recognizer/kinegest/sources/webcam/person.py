@@ -7,11 +7,12 @@ and a cheap face detector tells that the person is still there. Far, the pose is
 import math
 from typing import Any, NamedTuple
 
+from kinegest.rig import HAND_M
 from kinegest.skeleton import BUST
 from kinegest.sources.needs import Needs
 from kinegest.sources.webcam.hands import HandTracker
 from kinegest.sources.webcam.landmarks import (
-    HAND_M,
+    HIPS,
     MIN_VISIBILITY,
     NO_HANDS,
     SHOULDERS,
@@ -19,15 +20,18 @@ from kinegest.sources.webcam.landmarks import (
     Detectors,
     Face,
     Hands,
+    Motion,
     Pose,
 )
 
-FAR_BELOW_FACE_M = 0.65
-"""A person is far once the picture shows this much below their face: about down to the hips."""
+FAR_BELOW_FACE = 1.1
+"""A person is far once the picture shows this many times the way from their face to their hips."""
+FACE_TO_HIPS_M = 0.55
+"""That way, where only a face is known. It errs short, since the pose then has the last word."""
 FAR_M = 2.0
-"""Further away than this they are far anyhow, since a search would not find their hands."""
+"""Further away than this a person is far anyhow, since a search would not find their hands."""
 NEAR_AGAIN = 0.85
-"""The share of those lengths under which they are near again, so that the edge does not flicker."""
+"""The share of both under which they are near again, so that the edge does not flicker."""
 SWITCH_AFTER_S = 0.4
 """How long the other distance must hold. Shorter switches when someone only leans or ducks."""
 SWITCH_GAP_S = 0.6
@@ -69,12 +73,11 @@ class PersonFinder:
         self._face_seen_at = self._face_sought_at = self._seen_at = self._switched_at = -math.inf
         self._other_distance_since: float | None = None
 
-    def find(self, picture: Any, needs: Needs, has_changed: bool = True) -> Seen | None:
-        """`has_changed` tells whether anything has moved in the picture."""
+    def find(self, picture: Any, needs: Needs, motion: Motion) -> Seen | None:
         if self._is_near:
-            seen = self._near(picture, needs, has_changed)
+            seen = self._near(picture, needs, motion)
         else:
-            seen = self._far(picture, needs, self._detectors.pose(picture))
+            seen = self._far(picture, needs, motion, self._detectors.pose(picture))
         if seen is None:
             return None
         self._seen_at = picture.time
@@ -82,15 +85,15 @@ class PersonFinder:
             return Seen(True, seen.face)
         return seen
 
-    def _near(self, picture: Any, needs: Needs, has_changed: bool) -> Seen | None:
+    def _near(self, picture: Any, needs: Needs, motion: Motion) -> Seen | None:
         time = picture.time
         is_due = time - self._face_sought_at >= FACE_EVERY_S
         face = self._seek_face(picture) if is_due else None
-        hands = self._hands.at_a_desk(picture, self._face, has_changed)
+        hands = self._hands.at_a_desk(picture, self._face, motion)
         has_close_hand = any(
             hand and HAND_M / hand.length() < CLOSE_HAND_M * VIEW_AT_ONE_M for hand in hands
         )
-        may_be_far = not has_close_hand and (face is None or _farness(face, picture) > NEAR_AGAIN)
+        may_be_far = not has_close_hand and (face is None or _farness(picture, face) > NEAR_AGAIN)
         pose = None
         wants_bust = not needs.joints.isdisjoint(BUST) or (needs.teaching and not any(hands))
         if (is_due and may_be_far) or (wants_bust and self._face):
@@ -101,16 +104,16 @@ class PersonFinder:
         if pose is not None and not has_close_hand:
             self._keep_face(face or pose.face(), time)
         if is_due:
-            is_far = may_be_far and pose is not None and _farness(pose.face(), picture) > 1
+            is_far = may_be_far and pose is not None and _farness(picture, pose.face(), pose) > 1
             if self._switches(is_far, time):
-                return self._far(picture, needs, pose)
+                return self._far(picture, needs, motion, pose)
         if time - self._face_seen_at > FACE_KEPT_S:
             self._face = None
         if self._face is None and not any(hands):
             return None
         return Seen(True, self._face, pose if wants_bust else None, hands)
 
-    def _far(self, picture: Any, needs: Needs, pose: Pose | None) -> Seen | None:
+    def _far(self, picture: Any, needs: Needs, motion: Motion, pose: Pose | None) -> Seen | None:
         time = picture.time
         if pose is None:
             # Whoever comes next may be near, and only `_near` looks for both.
@@ -119,12 +122,12 @@ class PersonFinder:
             return None
         face = pose.face()
         self._keep_face(face, time)
-        if self._switches(_farness(face, picture) < NEAR_AGAIN, time):
+        if self._switches(_farness(picture, face, pose) < NEAR_AGAIN, time):
             return Seen(True, face)
         if not needs.fingers:
             self._hands.forget()
             return Seen(False, face, pose, None)
-        return Seen(False, face, pose, self._hands.across_a_room(picture, pose))
+        return Seen(False, face, pose, self._hands.across_a_room(picture, pose, motion))
 
     def _seek_face(self, picture: Any) -> Face | None:
         """The nearest."""
@@ -153,7 +156,11 @@ class PersonFinder:
         return True
 
 
-def _farness(face: Face, picture: Any) -> float:
+def _farness(picture: Any, face: Face, pose: Pose | None = None) -> float:
     """Above 1 for a person who is far."""
-    below_m = (picture.height / 2 - face.place.imag) * face.metres_per_share
-    return max(below_m / FAR_BELOW_FACE_M, face.metres_per_share / VIEW_AT_ONE_M / FAR_M)
+    to_hips = FACE_TO_HIPS_M / face.metres_per_share
+    if pose is not None:
+        to_hips = max(abs(pose.places[HIPS].mean() - face.place), 1e-6)
+    to_edge = picture.height / 2 - face.place.imag
+    distance_m = face.metres_per_share / VIEW_AT_ONE_M
+    return max(to_edge / to_hips / FAR_BELOW_FACE, distance_m / FAR_M)

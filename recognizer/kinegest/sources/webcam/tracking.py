@@ -7,18 +7,17 @@ import numpy as np
 
 from kinegest.skeleton import Floats
 from kinegest.sources.camera_view import CameraView
-from kinegest.sources.webcam.attention import Attention, Thumbnail
+from kinegest.sources.webcam.attention import Attention
 from kinegest.sources.webcam.body import BodyMaker, finger_places, joint_places
 from kinegest.sources.webcam.landmarks import Places
 from kinegest.sources.webcam.messages import Orders, PackedBody, PackedView, Report
+from kinegest.sources.webcam.motion import MotionFinder, small_and_grey, thumbnail_of
 from kinegest.sources.webcam.networks import Networks, Picture
 from kinegest.sources.webcam.person import PersonFinder, Seen
 from kinegest.sources.webcam.shots import Shot
 
 VIEW_PIXELS = 640
 """The longer side of the picture that the window is sent, at most."""
-THUMBNAIL_CELLS = 32, 24
-_SAMPLES_IN_A_CELL = 4
 _NOBODY = Seen(True, None)
 
 
@@ -32,16 +31,19 @@ class Tracking:
         self._finder = PersonFinder(Networks())
         self._bodies = BodyMaker()
         self._attention = Attention()
+        self._motion = MotionFinder()
 
     def report(self, shot: Shot, orders: Orders) -> Report:
         report, attention, time = Report(shot.time), self._attention, shot.time
         if not (orders.needs.person or orders.with_picture):
             return report
         if attention.wants_picture(time) and (pixels := shot.decode()) is not None:
-            picture, thumbnail, seen = Picture(time, pixels), _thumbnail(pixels), None
+            picture, small, seen = Picture(time, pixels), small_and_grey(pixels), None
+            thumbnail = thumbnail_of(small)
             attention.glance(time, thumbnail)
             if orders.needs.person and attention.wants_search(time):
-                seen = self._finder.find(picture, orders.needs, attention.has_changed)
+                motion = self._motion.since_last(picture, small, attention.changed)
+                seen = self._finder.find(picture, orders.needs, motion)
                 attention.note_search(time, thumbnail, seen is not None)
             if seen is not None:
                 measure = shot.measure and partial(_measured, shot, pixels)
@@ -51,13 +53,6 @@ class Tracking:
         if self._live and attention.fault:
             return Report(view=report.view, fault=attention.fault)
         return report
-
-
-def _thumbnail(pixels: np.ndarray) -> Thumbnail:
-    """Sampling first is ten times quicker than averaging every pixel."""
-    size = [_SAMPLES_IN_A_CELL * each for each in THUMBNAIL_CELLS]
-    samples = cv2.cvtColor(cv2.resize(pixels, size), cv2.COLOR_BGR2GRAY)
-    return cv2.resize(samples, THUMBNAIL_CELLS, interpolation=cv2.INTER_AREA).astype(np.int16)
 
 
 def _shares(places: Places, pixels: np.ndarray) -> Floats:
