@@ -2,9 +2,10 @@
 
     xvfb-run -a -s "-screen 0 1600x1000x24" python benchmarks/window_soak.py
 
-The synthetic demo loops at 30 times its pace. Memory is the process's resident size, from the end
-of the first quarter on. The detections that reach the window are compared with those of the engine
-alone on the same frames. The exit code is 1 if they differ or memory grows by 10 MB.
+The synthetic demo loops at 30 times its pace, with the details on show. Memory is the process's
+resident size, from the end of the first quarter on. The detections that reach the window are
+compared with those of the engine alone on the same frames.
+The exit code is 1 if they differ or memory grows by 10 MB.
 """
 
 import math
@@ -33,6 +34,7 @@ def detections_of_the_engine_alone(model, n_frames):
 def main():
     with starter_window() as window:
         workspace, stream = window.workspace, window.workspace.stream
+        window.page("live").stage.details.setChecked(True)
         seen = []
         workspace.sighted.connect(lambda each: each.fired and seen.append(each.event))
         workspace.sources.open("demo", speed=SPEED)

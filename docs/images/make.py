@@ -139,12 +139,20 @@ def jittery(points, step_s=1 / 30, hand=HandState.UNKNOWN):
 
 
 def slides(studio):
-    studio.play(Script().stand(2).take().frames())
-    bindings = studio.page("bindings")
-    studio.answer(bindings.sets["Slides"].click, lambda d: save_picture(d, "slides-set.png"))
-    studio.page("live")
-    swipes = Script(seed=1).stand(1).gesture("swipe_left").stand(2).gesture("swipe_right")
-    studio.play(swipes.take().frames())
+    def swipe(name, seed):
+        studio.play(Script(seed=seed).stand(1).gesture(name).stand(0.3).take().frames())
+
+    welcome = studio.page("welcome")
+    welcome.sensor.finished.emit()
+    welcome.onward.click()
+    welcome.job.tiles["slides"].click()
+    studio.learn()
+    for seed in (1, 2):
+        swipe("swipe_right", seed)
+    save_picture(studio.window, "slides-practise.png", 0.1)
+    while welcome.isVisible():
+        welcome.onward.click()
+    swipe("swipe_right", 3)
     save_picture(studio.window, "slides-seen.png", 0)
 
 

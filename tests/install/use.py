@@ -32,8 +32,9 @@ seen = []
 def close_on_the_first_gesture():
     for window in QApplication.topLevelWidgets():
         if isinstance(window, QMainWindow) and window.isVisible():
-            seen.extend(row for row in window.page("live").events.rows if row.sighting.fired)
-            if seen:
+            stage = window.page("live").stage
+            if "Not bound" in stage.caption.text():
+                seen.append(stage.headline.text())
                 window.close()
 
 
@@ -41,6 +42,6 @@ start_qt()
 timer = QTimer(interval=50, timeout=close_on_the_first_gesture)
 timer.start()
 QTimer.singleShot(PATIENCE_MS, QApplication.closeAllWindows)
-main(["--speed", "4"], standalone_mode=False)
+main(["--source", "demo", "--speed", "4"], standalone_mode=False)
 assert seen, "the window recognised nothing in the demo"
 print("The window played the demo and recognised a gesture.")

@@ -1,4 +1,4 @@
-"""One run of the window, from the command line's wishes to its closing."""
+"""One run of the window, from its start on what the command line names to its closing."""
 
 import sys
 from contextlib import closing
@@ -14,7 +14,7 @@ from kinegest.profile import import_profile
 from kinegest.session.process import logging_to, rotating_log, stop_on_signal, suspending_within
 from kinegest.session.reports import Level
 from kinegest.storage.archive import read_archive
-from kinegest_app.gui.main_window import MainWindow
+from kinegest_app.gui.main_window import WELCOME, MainWindow
 from kinegest_app.gui.theme import apply_theme
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.faults import catching_errors, log_path
@@ -32,18 +32,26 @@ def run_window(startup: Startup) -> None:
     with (
         logging_to(rotating_log(log_path())),
         stop_on_signal() as stop,
-        closing(_open_workspace(startup)) as workspace,
+        closing(open_workspace(startup)) as workspace,
         suspending_within(workspace.suspended),
         catching_errors(partial(_show_unexpected, workspace)),
     ):
         apply_theme(workspace.preferences.get("theme", "system"))
-        window = MainWindow(workspace)
+        _run_until_closed(first_window(workspace, startup), startup, stop)
+
+
+def first_window(workspace: Workspace, startup: Startup) -> MainWindow:
+    """On the welcome, which opens no source until one is chosen, or else on the Live page."""
+    window = MainWindow(workspace)
+    if startup.needs_welcome(workspace.preferences, workspace.profile):
+        window.show_page(WELCOME)
+    else:
         _open_first_source(workspace, startup)
-        workspace.prepare()
-        _run_until_closed(window, startup, stop)
+    workspace.prepare()
+    return window
 
 
-def _open_workspace(startup: Startup) -> Workspace:
+def open_workspace(startup: Startup) -> Workspace:
     workspace = Workspace()
     if startup.exported is not None:
         workspace.preferences.set("profile", str(import_profile(startup.exported)))
@@ -52,10 +60,10 @@ def _open_workspace(startup: Startup) -> Workspace:
         read_archive(startup.model)
         workspace.open_model(startup.model)
     elif startup.profile is not None:
-        workspace.open_profile(startup.profile)
+        workspace.open_or_create(startup.profile)
     else:
         # Should the usual profile be damaged, the window is where another is chosen.
-        workspace.attempt(partial(workspace.open_profile, usual_profile(workspace.preferences)))
+        workspace.attempt(partial(workspace.open_or_create, usual_profile(workspace.preferences)))
     return workspace
 
 

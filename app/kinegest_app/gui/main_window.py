@@ -3,9 +3,9 @@
 import importlib
 from functools import partial
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from kinegest.control.actions.desktop.front_window import TITLE_ENDING
 from kinegest_app.gui.hand_mouse.overlay import HandMouse
@@ -28,8 +28,11 @@ PAGES = {
     "bindings": ("Bindings", "BindingsPage"),
     "lab": ("Lab", "LabPage"),
 }
-"""The title and the class of the page in each sub-package."""
-USUAL_SIZE, LEAST_SIZE = (1280, 820), (800, 360)
+"""The title and the class of the page in each sub-package that has a tab."""
+WELCOME = "welcome"
+"""The page that has none, and takes the top bar's room too."""
+USUAL_SIZE = 1280, 820
+LEAST_SIZE = 800, 360
 
 
 class MainWindow(QMainWindow):
@@ -42,17 +45,11 @@ class MainWindow(QMainWindow):
         self._pages: dict[str, QWidget] = {}
         self._scrollers: dict[str, Scroller] = {}
         self._stack = QStackedWidget()
-        self.banners = Banners(workspace)
+        self.banners = Banners(workspace, self)
         Cautions(workspace)
         self.hand_mouse, self.way_back = HandMouse(workspace), WayBack(workspace)
         workspace.closing.connect(self.hand_mouse.close)
-        centre = QWidget()
-        self.setCentralWidget(centre)
-        column = QVBoxLayout(centre)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self._stack, 1)
-        column.addWidget(self.banners)
+        self.setCentralWidget(self._stack)
         self.setWindowIcon(app_icon())
         self.top_bar = TopBar(workspace, [title for title, _ in PAGES.values()], self)
         self.setMenuWidget(self.top_bar)
@@ -76,7 +73,8 @@ class MainWindow(QMainWindow):
             QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
             try:
                 module = importlib.import_module(f"{__package__}.{name}.page")
-                self._pages[name] = getattr(module, PAGES[name][1])(self.workspace)
+                page_class = "WelcomePage" if name == WELCOME else PAGES[name][1]
+                self._pages[name] = getattr(module, page_class)(self.workspace)
             finally:
                 QGuiApplication.restoreOverrideCursor()
             self._scrollers[name] = Scroller(self._pages[name])
@@ -86,12 +84,20 @@ class MainWindow(QMainWindow):
     def show_page(self, name: str) -> None:
         self.page(name)
         self._stack.setCurrentWidget(self._scrollers[name])
-        self.top_bar.tabs.setCurrentIndex(list(PAGES).index(name))
+        self.top_bar.setVisible(name != WELCOME)
+        if name != WELCOME:
+            self.top_bar.tabs.setCurrentIndex(list(PAGES).index(name))
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         # Rows and pages come and go, and Qt would put each new control last.
         move_focus(self, forward)
         return True
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
+            # A camera's tracker may rest while nobody looks and nothing is bound.
+            self.workspace.watched = event.type() == QEvent.Type.Show
+        return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.way_back.may_quit(self):

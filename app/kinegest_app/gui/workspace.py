@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -15,7 +16,8 @@ from kinegest.control.bindings.outcome import Outcome
 from kinegest.errors import KinegestError
 from kinegest.gesture import Gesture, shown_name
 from kinegest.limits import MAX_GESTURES
-from kinegest.profile import Profile
+from kinegest.profile import Profile, is_profile
+from kinegest.profile.catalogue import add_starter_gestures
 from kinegest.recognition.compile_cache import is_prepared
 from kinegest.session.models import Recipe
 from kinegest.session.reports import Change, Level, Notice, Offer, Renamed, Report, Sighting
@@ -70,6 +72,7 @@ class Workspace(Session, QObject):
     bindings_changed = Signal()
     arming_changed = Signal()
     history_changed = Signal()
+    picture_toggled = Signal()
     page_requested = Signal(str)
     teach_requested = Signal(str)
     exercise_lesson_requested = Signal()
@@ -141,6 +144,7 @@ class Workspace(Session, QObject):
             has_model=self.model is not None,
             training=self.training,
             compiled=self._compiled,
+            pointer_hint=self.view.pointer_hint,
         )
 
     def picture_of(self, gesture: Gesture) -> Take | None:
@@ -184,6 +188,13 @@ class Workspace(Session, QObject):
     def redo(self) -> None:
         if change := self.profile and self.profile.redo_description:
             self.edit(Profile.redo, f"Redone: {shown_name(change)}.")
+
+    def open_or_create(self, folder: Path) -> None:
+        """A new profile has the ready gestures, bound to nothing. Raises KinegestError."""
+        if not is_profile(folder):
+            with Profile(folder, write=True) as new:
+                add_starter_gestures(new)
+        self.open_profile(folder)
 
     def set_teaching(self, teaching: bool) -> None:
         self.teaching = self.tally.paused = teaching

@@ -1,4 +1,7 @@
-"""A scene as lines and dots, so that the 3D and the 2D view draw the same thing."""
+"""A scene as lines and dots, so that the 3D and the 2D view draw the same thing.
+
+Sizes are in the units of the stage, on which a person is about 1.7 high.
+"""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -15,12 +18,20 @@ RADII = np.full(len(Joint), 0.019)
 RADII[Joint.HEAD] = 0.095
 RADII[[Joint.HAND_LEFT, Joint.HAND_RIGHT]] = 0.038
 DRAWN_JOINTS = [joint for joint in Joint if joint not in FINGERS]
-FLOOR_CELL, FLOOR_RADIUS = 0.4, 2.4
+FLOOR_CELL = 0.4
+FLOOR_RADIUS = 2.4
 OTHERS_OPACITY = 0.3
-BONE_WIDTH, TRAIL_WIDTH, ZONE_WIDTH = 0.028, 0.026, 0.012
-FINGER_WIDTH, TIP_TRAIL_WIDTH, TIP_RADIUS = 0.017, 0.009, 0.015
-EYE_HEIGHT, EYE_DISTANCE = 0.98, 5.0
-VIEW_WIDTH, VIEW_HEIGHT = 2.0, 2.25
+BONE_WIDTH = 0.028
+TRAIL_WIDTH = 0.026
+ZONE_WIDTH = 0.012
+FINGER_WIDTH = 0.017
+TIP_TRAIL_WIDTH = 0.009
+TIP_RADIUS = 0.015
+EYE_HEIGHT = 1.14
+EYE_DISTANCE = 5.0
+VIEW_WIDTH = 2.0
+VIEW_HEIGHT = 2.6
+"""Room for hands that are stretched overhead. More makes the person smaller."""
 
 
 class Ink(StrEnum):

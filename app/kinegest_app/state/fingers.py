@@ -1,6 +1,6 @@
 """What of a hand's fingers to draw, and how large.
 
-Plain geometry: the recogniser's own view of a take may keep the GUI thread waiting to compile.
+It does not use the recogniser's functions, whose first call may keep the window waiting for numba.
 """
 
 import numpy as np
@@ -12,12 +12,14 @@ BONES = np.array(FINGER_BONES)
 TIPS = [points[-1] for points in DIGITS.values()]
 TIP_JOINTS = (Joint.THUMB_LEFT, Joint.HAND_TIP_LEFT), (Joint.THUMB_RIGHT, Joint.HAND_TIP_RIGHT)
 """The names of a thumb's trail and of a finger's, by side."""
-_ELBOWS, _SHOULDERS = (
-    (Joint.ELBOW_LEFT, Joint.ELBOW_RIGHT),
-    (Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT),
-)
-# In hand lengths.
-_IN_PLACE, _MOVING, _NEAR_SHOULDER = 1.2, 0.25, 2.3
+_ELBOWS = Joint.ELBOW_LEFT, Joint.ELBOW_RIGHT
+_SHOULDERS = Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT
+_IN_PLACE = 1.2
+"""A wrist that ranges over more hand lengths than this is drawn as a path, not as fingers."""
+_MOVING = 0.25
+"""A fingertip that ranges over more hand lengths than this gets a trail."""
+_NEAR_SHOULDER = 2.3
+"""A hand that is more hand lengths than this from its shoulder belongs to a pose of the arm."""
 
 
 def length_of(hand: Floats) -> Floats:
@@ -45,7 +47,7 @@ def shown_hands(take: Take) -> dict[int, Floats]:
         wrist, elbow, shoulder = joints[
             :, [WRISTS[side], _ELBOWS[side], _SHOULDERS[side]]
         ].swapaxes(0, 1)
-        # Each is false for want of an arm.
+        # Where there is no arm these compare with NaN, and so are false.
         hangs = np.median(wrist[:, 1] - elbow[:, 1]) < -length / 2
         reaches = (
             np.median(np.linalg.norm((wrist - shoulder)[:, :2], axis=1)) > _NEAR_SHOULDER * length

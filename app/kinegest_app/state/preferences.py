@@ -17,6 +17,12 @@ from kinegest.storage.places import user_folder
 
 Value = TypeVar("Value", str, bool, int, float)
 MAX_BYTES = 2**20
+DETAILS = "live_details"
+"""Whether the Live page shows the matches and meters."""
+PICTURE = "picture"
+"""Whether users see their own picture from a camera."""
+WELCOMED = "welcomed"
+"""Whether the welcome has been finished or skipped."""
 
 logger = logging.getLogger("kinegest.window")
 

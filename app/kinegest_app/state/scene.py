@@ -19,21 +19,31 @@ from kinegest_app.state.fingers import TIP_JOINTS, enlarged, shown_hands, tip_tr
 HANDS = (Joint.HAND_LEFT, Joint.HAND_RIGHT)
 FEET = [Joint.FOOT_LEFT, Joint.FOOT_RIGHT, Joint.ANKLE_LEFT, Joint.ANKLE_RIGHT]
 EXTREMITIES = (*HANDS, *FEET)
-HIP_HEIGHT, HEAD_ABOVE_HIPS = 0.88, 0.73
-LOOSE_SPAN, LOOSE_HEIGHT = 1.3, 1.05
-"""Joints without a trunk are fitted into a box of this size, with its centre this high."""
+HIP_HEIGHT = 0.88
+HEAD_ABOVE_HIPS = 0.73
+LOOSE_SPAN = 1.7
+"""Joints without a trunk are fitted into a box of this size."""
+LOOSE_HEIGHT = 1.2
+"""The height of that box's centre."""
 MIN_LOOSE_SPAN = 0.5
+"""The least of the stream that the box holds, in metres. Less magnifies a still hand's jitter."""
 MIN_HAND_SPAN = 0.25
-"""In its place, for a hand that has fingers and no body."""
+"""The same, for a hand that has fingers and no body."""
 HAND_LENGTH = 0.42
 """Fingers are drawn at least this long from the wrist, which on a body is over twice life size."""
 HEAD_ROOM = 0.12
 RECENT_FRAMES = 8
-EASING, SHRINKING = 0.08, 0.0003
-TRAIL_S, TIP_TRAIL_S = 1.8, 0.6
+EASING = 0.08
+"""How far the view moves to its best framing in a frame. More keeps up better, and shakes more."""
+SHRINKING = 0.0003
+"""The share by which the box around loose joints closes in, in a frame."""
+TRAIL_S = 1.8
+TIP_TRAIL_S = 0.6
 MAX_RECENT = 120
 REST_S = 0.6
+"""The pause before a take is played again."""
 POSE_SPREAD_M = 0.018
+"""A take whose busiest joint varies less than this is drawn as a pose, with no trail."""
 
 
 @dataclass(frozen=True, eq=False)

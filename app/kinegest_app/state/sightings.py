@@ -1,12 +1,15 @@
 """The latest detections and near misses, and what the window says of each."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from kinegest.control.bindings.arming import ArmState
 from kinegest.events import Refusal
 from kinegest.exercises.wording import figures_in_words
 from kinegest.gesture import shown_name
+from kinegest.history import take_of
 from kinegest.session.reports import Sighting
+from kinegest.teaching.playback import Movement
 
 MAX_OF_A_KIND = 12
 NARROW_MATCH = 0.6
@@ -40,9 +43,23 @@ def wording(sighting: Sighting) -> Wording:
     if sighting.state in _HELD_BACK:
         verdict, reason = _HELD_BACK[sighting.state]
         return Wording(verdict, "body", reason)
+    if sighting.state is ArmState.REHEARSING:
+        return Wording("✓ Seen", "good", "This is a rehearsal, so nothing was sent.")
     if event.confidence < NARROW_MATCH:
         return Wording("✓ Seen", "good", "It only just matched. Another take would help.")
     return Wording("✓ Seen", "good", "A good match.")
+
+
+def movement_of(sighting: Sighting) -> Movement:
+    """Its label is what it fired."""
+    event, label = sighting.event, sighting.event.label if sighting.fired else None
+    if not sighting.around:
+        return Movement.of_take(sighting.take, label)
+    return Movement(take_of(list(sighting.around)), event.start, event.end, label)
+
+
+def renamed(sightings: Iterable[Sighting], old: str, new: str) -> list[Sighting]:
+    return [each.relabelled(new) if each.event.label == old else each for each in sightings]
 
 
 class RecentSightings:
@@ -56,6 +73,9 @@ class RecentSightings:
         alike = [each for each in self._sightings if each.fired == sighting.fired]
         if len(alike) > MAX_OF_A_KIND:
             self._sightings.remove(alike[-1])
+
+    def rename(self, old: str, new: str) -> None:
+        self._sightings = renamed(self._sightings, old, new)
 
     def newest_first(self, near_misses: bool) -> list[Sighting]:
         return [each for each in self._sightings if near_misses or each.fired]

@@ -13,10 +13,8 @@ from kinegest_app.state.scene import trail_joints
 MAX_POINTS = 40
 # Depth runs up and to the right, so that a push shows as a stroke and not as a dot.
 FLATTEN = np.array([[1, 0], [0, -1], [0.45, -0.35]])
-FROM_FRONT, FROM_ABOVE = (
-    np.array([[1, 0], [0, -1], [0.25, 0]]),
-    np.array([[1, 0], [0, -0.25], [0, 1]]),
-)
+FROM_FRONT = np.array([[1, 0], [0, -1], [0.25, 0]])
+FROM_ABOVE = np.array([[1, 0], [0, -0.25], [0, 1]])
 HAND_SHARE = 0.55
 """The length of the hand at the start of a path, beside the size of the path."""
 

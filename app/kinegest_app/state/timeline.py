@@ -1,13 +1,16 @@
 """The last seconds of scores and detections, and the stretch of them that the user has chosen."""
 
 from collections import deque
+from dataclasses import replace
 
 from kinegest.events import Detection
 from kinegest.history import History, Moment, take_of
 from kinegest.skeleton import Take
 
 SPAN_S = 15.0
-NUDGE_S, FIRST_STRETCH_S = 0.2, 1.6
+NUDGE_S = 0.2
+"""How far an arrow key moves the chosen stretch."""
+FIRST_STRETCH_S = 1.6
 MAX_MARKS = 100
 MIN_STRETCH_FRAMES = 4
 
@@ -27,6 +30,10 @@ class Timeline:
 
     def mark(self, detection: Detection) -> None:
         self._detections.append(detection)
+
+    def rename(self, old: str, new: str) -> None:
+        marks = (replace(d, label=new) if d.label == old else d for d in self._detections)
+        self._detections = deque(marks, MAX_MARKS)
 
     def refresh(self) -> bool:
         """Catch up with the stream, and say whether anything has changed."""

@@ -16,6 +16,7 @@ from kinegest.control.following.follow import Follow, Reading, Route
 from kinegest.orientation import AS_GIVEN, Orientation
 from kinegest.sources import open_source
 from kinegest.sources.base import Source
+from kinegest.sources.needs import Needs
 from kinegest.tracker import Zone
 
 if TYPE_CHECKING:
@@ -109,6 +110,9 @@ class Watched(Protocol):
 
     @property
     def control(self) -> ControlState: ...
+
+    @property
+    def needs(self) -> Needs: ...
 
     @property
     def closed(self) -> bool: ...

@@ -1,20 +1,24 @@
 import math
 import queue
+import time
 from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QApplication
 
 from kinegest.profile import Profile, default_folder
+from kinegest.skeleton import Frame
 from kinegest.sources.base import SourceState, SourceStatus
 from kinegest.storage.formats import write_take
 from kinegest.synthetic import Script, gesture_take
 from kinegest_app.gui.main_window import MainWindow
 from kinegest_app.gui.theme import apply_theme
 from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state.preferences import DETAILS
 
 # Long enough for a first compilation on a busy machine.
 PATIENCE_MS = 240_000
+FRAMES_A_DRAWING = 8
 TAUGHT = ("swipe_left", "circle_clockwise")
 
 
@@ -45,13 +49,13 @@ class Sensor:
 class Driver:
     """A window on show, with all that its workspace has reported."""
 
-    def __init__(self, qtbot, workspace):
+    def __init__(self, qtbot, workspace, window=None):
         self.qtbot = qtbot
         self.workspace = workspace
         self.sightings, self.notices = [], []
         workspace.sighted.connect(self.sightings.append)
         workspace.noticed.connect(self.notices.append)
-        self.window = MainWindow(workspace)
+        self.window = window or MainWindow(workspace)
         self.live = self.window.page("live")
         qtbot.addWidget(self.window)
         with qtbot.waitExposed(self.window, timeout=PATIENCE_MS):
@@ -84,6 +88,18 @@ class Driver:
         self.workspace.sources.use(sensor, "kinect")
         return sensor
 
+    def play(self, sensor, frames):
+        """Give a sensor more frames, after a break, no faster than the window takes them in."""
+        view = self.workspace.view
+        offset_s = 0 if view.step is None else view.step.frame.time + 0.6
+        for count, frame in enumerate(frames, start=view.n_frames + 1):
+            sensor.items.put(Frame(offset_s + frame.time, frame.bodies))
+            while self.workspace.view.n_frames < count and self.workspace.view.running:
+                time.sleep(0.0005)
+            if count % FRAMES_A_DRAWING == 0:
+                QApplication.processEvents()
+        self.until(lambda: not self.workspace.reports)
+
     def banner(self, words):
         def matching():
             return [each for each in self.window.banners.shown if words in each.notice.text]
@@ -105,8 +121,10 @@ def drive(qtbot):
     if not QApplication.instance().styleSheet():
         apply_theme("dark")
 
-    def start(profile=None, model=None):
-        drivers.append(Driver(qtbot, Workspace(profile, model=model)))
+    def start(profile=None, model=None, details=True):
+        workspace = Workspace(profile, model=model)
+        workspace.preferences.set(DETAILS, details)
+        drivers.append(Driver(qtbot, workspace))
         return drivers[-1]
 
     yield start

@@ -100,15 +100,17 @@ def test_a_sensor_that_can_never_work_here():
 
 @linux_only
 @pytest.mark.parametrize(("gl", "canvas"), [("", "Canvas3D"), ("none", "Canvas2D")])
-def test_plain_kinegest_plays_the_demo_and_ends_cleanly_on_a_signal(gl, canvas):
+def test_plain_kinegest_welcomes_plays_the_demo_and_ends_cleanly_on_a_signal(gl, canvas):
     look = """
         def look(window):
             live = window.page("live")
-            if live.events.rows and live.stage.view.scene.person is not None:
+            if demo := window.page("welcome").sensor.tiles.pop("demo", None):
+                demo.click()
+            if "Not bound" in live.stage.caption.text() and live.stage.view.scene.trails:
                 print(window.windowTitle(), type(live.stage.view.canvas).__name__)
                 os.kill(os.getpid(), signal.SIGTERM)
     """
-    result = launch("--speed", 4, look=look, QT_XCB_GL_INTEGRATION=gl)
+    result = launch(look=look, QT_XCB_GL_INTEGRATION=gl)
     assert result.returncode == 0
     assert result.stdout.splitlines()[0] == f"Demo – Kinegest {canvas}"
     assert "Traceback" not in result.stderr
@@ -177,7 +179,9 @@ def test_qt_objects_in_a_cycle_are_freed_on_the_gui_thread_however_busy_another_
 
 
 def test_a_remembered_source_that_is_gone_leaves_the_window_open(user_folder):
-    (user_folder / "window.json").write_text('{"source": "replay:gone.csv"}', encoding="utf-8")
+    (user_folder / "window.json").write_text(
+        '{"source": "replay:gone.csv", "welcomed": true}', "utf-8"
+    )
     look = """
         def look(window):
             if window.banners.shown:
@@ -207,14 +211,13 @@ def test_with_no_console_an_error_is_shown_in_a_dialog():
 def test_the_examples_in_the_manual_open_a_window(example, checkout):
     look = """
         def look(window):
-            if window.workspace.view.n_frames:
-                print(len(window.workspace.model.labels), len(window.banners.shown))
+            workspace = window.workspace
+            if workspace.model and (workspace.view.n_frames or not window.top_bar.isVisible()):
+                print("swipe_left" in workspace.model.labels, len(window.banners.shown))
                 window.close()
     """
     result = launch(*example.split()[1:], look=look)
-    # The demo lends a finger gesture beside the eight ready ones.
-    n_gestures = "8" if "--model" in example else "9"
-    assert (result.returncode, result.stdout.split()) == (0, [n_gestures, "0"])
+    assert (result.returncode, result.stdout.split()) == (0, ["True", "0"])
 
 
 @linux_only

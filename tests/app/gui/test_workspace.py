@@ -62,9 +62,9 @@ def test_a_faulty_listener_is_reported_once_and_stops_nothing(app, session, qtbo
 def test_the_demo_says_so_and_borrows_the_starter_gestures(drive, empty_profile):
     app = drive(empty_profile)
     app.workspace.sources.open("demo", speed=10)
-    app.until(lambda: app.detections and len(app.live.gestures.rows) == 9)
+    app.until(lambda: app.detections and "snip" in [row.name for row in app.live.gestures.rows])
     assert app.live.stage.badge.text() == "DEMO"
-    assert "synthetic" in app.live.stage.badge_text.text()
+    assert "Nothing is sent" in app.live.stage.badge_text.text()
     assert empty_profile.gestures == ()
     assert not app.workspace.can_learn
 
@@ -111,9 +111,9 @@ def test_dropped_frames_hints_and_other_people_are_shown(app):
     sensor = app.sensor()
     sensor.dropped = 7
     points = still_take(1).points[0]
-    sensor.items.put(Frame(0, (Body(points - (0, 0, 1.7), id=1), Body(points + 1, id=2))))
+    sensor.items.put(Frame(0, (Body(points - (0, 0, -2), id=1), Body(points + 3, id=2))))
     app.until(lambda: app.window.status_bar.dropped.text() == "7 dropped")
-    app.until(lambda: app.headline == "Move back")
+    app.until(lambda: app.headline == "Move closer")
     assert len(app.live.stage.view.scene.others) == 1
 
 

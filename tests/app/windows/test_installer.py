@@ -42,9 +42,14 @@ from kinegest_app.cli import main
 from kinegest_app.gui.display import start_qt
 from kinegest_app.gui.main_window import PAGES
 
+def has_seen_a_gesture(window):
+    if demo := window.page("welcome").sensor.tiles.pop("demo", None):
+        demo.click()
+    return "Not bound" in window.page("live").stage.caption.text()
+
 def look():
     for window in QApplication.topLevelWidgets():
-        if isinstance(window, QMainWindow) and window.page("live").events.rows:
+        if isinstance(window, QMainWindow) and has_seen_a_gesture(window):
             timer.stop()
             for name in PAGES:
                 window.show_page(name)

@@ -1,5 +1,6 @@
-"""The badge above all windows that says whether a gesture would fire."""
+"""The badge above all windows that says whether a gesture would work now, and which one did."""
 
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
@@ -7,25 +8,44 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout
 
 from kinegest.control.bindings.arming import ArmState
+from kinegest.control.bindings.outcome import Outcome, Result
+from kinegest.gesture import shown_name
 from kinegest.session.front_door import Watched
 from kinegest_app.gui.bindings.states import CAPTIONS
 from kinegest_app.gui.widgets.floating import Floating
-from kinegest_app.gui.widgets.text import PlainLabel
+from kinegest_app.gui.widgets.text import PlainLabel, restyle, shortened
+from kinegest_app.state.status import SteadyHint, missing_hand
 
 BADGE = "badge"
 REFRESH_MS = 100
+FLASH_S = 1.2
 MARGIN_PX = 16
+MAX_NAME_CHARACTERS = 30
 
 
-def badge_words(session: Watched) -> tuple[str, str]:
+def badge_words(session: Watched, hint: str) -> tuple[str, str]:
     """The text and its label's role. The mark tells the state without colour."""
-    state = session.control.state
-    if state not in (ArmState.ARMED, ArmState.WAITING):
-        return f"■ {CAPTIONS[state]}", "warning" if state is ArmState.PAUSED else "danger"
-    if not session.view.someone_in_view:
+    control, view = session.control, session.view
+    if control.state not in (ArmState.ARMED, ArmState.WAITING):
+        is_off = control.state not in (ArmState.PAUSED, ArmState.REHEARSING)
+        return f"■ {CAPTIONS[control.state]}", "danger" if is_off else "warning"
+    if not view.someone_in_view or view.step is None:
         return "○ Nobody in view", "muted"
-    mark, role = ("●", "good") if state is ArmState.ARMED else ("◐", "warning")
-    return f"{mark} {CAPTIONS[state]}", role
+    if not any(each.allowed and each.rules.enabled for each in control.bindings.entries):
+        return "○ Nothing is bound", "muted"
+    if hint:
+        return f"▲ {hint}", "warning"
+    if request := missing_hand(view.step):
+        return f"○ {request}", "muted"
+    mark, role = ("●", "good") if control.state is ArmState.ARMED else ("◐", "warning")
+    return f"{mark} {CAPTIONS[control.state]}", role
+
+
+def flash_words(outcome: Outcome) -> tuple[str, str]:
+    name = shortened(" ".join(shown_name(outcome.label).split()), MAX_NAME_CHARACTERS)
+    if outcome.result is Result.DONE:
+        return f"✓ {name}", "good"
+    return f"✕ {name}: not sent", "danger" if outcome.result is Result.FAILED else "warning"
 
 
 class Badge(Floating):
@@ -35,6 +55,9 @@ class Badge(Floating):
         super().__init__()
         self._session = session
         self._wanted = wanted
+        self._hint = SteadyHint()
+        self._outcome: Outcome | None = None
+        self._flash_ends_at = 0.0
         self.setAccessibleName("Kinegest's state")
         self.label = PlainLabel()
         self.label.setStyleSheet("font-size: 13pt; font-weight: 600")
@@ -46,12 +69,20 @@ class Badge(Floating):
         timer.start()
 
     def refresh(self) -> None:
-        if self._session.closed or not self._wanted():
+        session, now = self._session, time.monotonic()
+        recent = session.control.recent
+        if (latest := recent[0] if recent else None) is not self._outcome:
+            self._outcome, self._flash_ends_at = latest, now + FLASH_S
+        if session.closed or not self._wanted():
             self.hide()
             return
-        text, role = badge_words(self._session)
+        if (step := session.view.step) is not None:
+            self._hint.note(step, session.needs, now)
+        flashed = self._outcome if now < self._flash_ends_at else None
+        text, role = flash_words(flashed) if flashed else badge_words(session, self._hint.text(now))
         self.label.setText(text)
         self.label.set_role(role)
+        restyle(self, "flash", role if flashed else "")
         self.adjustSize()
         screen = QGuiApplication.primaryScreen().availableGeometry()
         self.move(screen.right() - self.width() - MARGIN_PX, screen.top() + MARGIN_PX)

@@ -8,31 +8,24 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 from shiboken6 import isValid
 
 from kinegest.errors import KinegestError
 from kinegest.gesture import Gesture, meant_by, shown_name
-from kinegest.history import take_of
 from kinegest.profile import Profile, Snapshot
 from kinegest.session.reports import Level, Sighting
 from kinegest.teaching.playback import Movement
 from kinegest_app.gui.widgets.controls import add_choice, ask_name
 from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state.sightings import movement_of, renamed
 
 if TYPE_CHECKING:
     from kinegest.teaching.corrections import Remedy
 
 EVENTS_GUARDED = 30
 CHECKING = "Checking that this helps…"
-
-
-def movement_of(sighting: Sighting) -> Movement:
-    """Its label is what it fired."""
-    event, label = sighting.event, sighting.event.label if sighting.fired else None
-    if not sighting.around:
-        return Movement.of_take(sighting.take, label)
-    return Movement(take_of(list(sighting.around)), event.start, event.end, label)
 
 
 class Precedents:
@@ -42,22 +35,32 @@ class Precedents:
         self.fired: deque[Sighting] = deque(maxlen=EVENTS_GUARDED)
         self.confirmed: deque[Movement] = deque(maxlen=EVENTS_GUARDED)
         workspace.sighted.connect(self._note)
+        workspace.renamed.connect(self._rename)
         workspace.profile_switched.connect(self._forget)
 
     def _note(self, sighting: Sighting) -> None:
         if sighting.fired and len(sighting.take):
             self.fired.append(sighting)
 
+    def _rename(self, old: str, new: str) -> None:
+        self.fired = deque(renamed(self.fired, old, new), EVENTS_GUARDED)
+        movements = (replace(m, label=new) if m.label == old else m for m in self.confirmed)
+        self.confirmed = deque(movements, EVENTS_GUARDED)
+
     def _forget(self) -> None:
         self.fired.clear()
         self.confirmed.clear()
 
 
-class Correction:
+class Correction(QObject):
     """The answers that can be given about one movement.
 
-    `on_news` is told what there is to say of it, and whether it now needs no further answer.
+    It reaches its owner through Qt alone. A reference back would make a cycle, which would keep
+    each old row and its frames in memory until a full collection of garbage.
     """
+
+    told = Signal(str, bool)
+    """What there is to say of the movement, and whether it now needs no further answer."""
 
     def __init__(
         self,
@@ -65,29 +68,36 @@ class Correction:
         precedents: Precedents,
         movement: Callable[[], Movement],
         owner: QWidget,
-        on_news: Callable[[str, bool], object],
     ) -> None:
+        super().__init__(owner)
         self._workspace = workspace
         self._precedents = precedents
         self._movement = movement
-        self._owner = owner
-        self._on_news = on_news
 
     def was(self, name: str | None) -> None:
         """None is ordinary movement."""
         self._workspace.attempt(partial(self._check, self._movement(), name))
 
+    def was_known(self, name: str) -> None:
+        """As `was`, for a gesture that must still exist: only "A new gesture…" makes one."""
+        if self._workspace.profile is not None and name in self._workspace.profile:
+            self.was(name)
+        else:
+            self._tell(f"There is no gesture “{shown_name(name)}” any more.", False)
+
     def fill(self, menu: QMenu) -> None:
         profile = self._workspace.profile
         for gesture in profile.gestures if profile is not None else ():
             if not gesture.settings.dial:
-                add_choice(menu, shown_name(gesture.name), partial(self.was, gesture.name))
+                add_choice(menu, shown_name(gesture.name), partial(self.was_known, gesture.name))
         menu.addSeparator()
         add_choice(menu, "A new gesture…", self._was_new)
         add_choice(menu, "Nothing: ordinary movement", partial(self.was, None))
 
     def _was_new(self) -> None:
-        if name := ask_name(self._owner.window(), "New gesture", "A name for the gesture:"):
+        owner = self.parent()
+        assert isinstance(owner, QWidget)
+        if name := ask_name(owner.window(), "New gesture", "A name for the gesture:"):
             profile = self._workspace.profile
             self.was(meant_by(name, (each.name for each in (profile.gestures if profile else ()))))
 
@@ -124,7 +134,11 @@ class Correction:
         if workspace.profile is not profile:
             self._tell("", False)
         elif profile.snapshot().content() != taught.content():
-            self._check(movement, name)
+            # Its gesture may be the one that was renamed or deleted meanwhile.
+            if name in {each.name for each in taught.gestures} and name not in profile:
+                self._tell("The gesture has changed meanwhile. Answer again.", False)
+            else:
+                self._check(movement, name)
         elif isinstance(found, str):
             # The user knows what they did, even where the model cannot learn it.
             if name is None or name in profile:
@@ -145,5 +159,5 @@ class Correction:
 
     def _tell(self, news: str, is_settled: bool) -> None:
         # The row that asked may have scrolled off the list by now.
-        if isValid(self._owner):
-            self._on_news(news, is_settled)
+        if isValid(self):
+            self.told.emit(news, is_settled)

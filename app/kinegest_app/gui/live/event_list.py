@@ -17,14 +17,14 @@ from PySide6.QtWidgets import (
 
 from kinegest.gesture import shown_name
 from kinegest.session.reports import Sighting
-from kinegest_app.gui.live.corrections import Correction, Precedents, movement_of
+from kinegest_app.gui.live.corrections import Correction, Precedents
 from kinegest_app.gui.live.rows import Rows
 from kinegest_app.gui.widgets.controls import Card, button, menu_button
 from kinegest_app.gui.widgets.empty_state import EmptyState
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel, plain_tooltip
 from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
 from kinegest_app.gui.workspace import Workspace
-from kinegest_app.state.sightings import RecentSightings, wording
+from kinegest_app.state.sightings import RecentSightings, movement_of, wording
 
 REFRESH_MS = 150
 AIMING_S = 3.0
@@ -36,9 +36,8 @@ class EventRow(QFrame):
         super().__init__()
         self.setProperty("role", "entry")
         self.sighting = sighting
-        self.correction = Correction(
-            workspace, precedents, partial(movement_of, sighting), self, self._show_news
-        )
+        self.correction = Correction(workspace, precedents, partial(movement_of, sighting), self)
+        self.correction.told.connect(self._show_news)
         several = workspace.settings.people > 1
         words = wording(sighting)
         self._why = (f"Player {sighting.event.player}. " if several else "") + words.reason
@@ -63,7 +62,7 @@ class EventRow(QFrame):
         self.answers.setVisible(workspace.can_learn and len(sighting.take) > 0)
 
     def _answers(self, label: str) -> QWidget:
-        self.confirm = button("this", partial(self.correction.was, label), "flat")
+        self.confirm = button("this", partial(self.correction.was_known, label), "flat")
         name = shown_name(label)
         self.confirm.setToolTip(plain_tooltip(f"That was “{name}”: keep it as a take"))
         self.other = menu_button("other…", self.correction.fill, "flat")
@@ -111,6 +110,7 @@ class EventList(Card):
         workspace.sighted.connect(self._add)
         workspace.source_changed.connect(self._start_afresh)
         workspace.profile_switched.connect(self._start_afresh)
+        workspace.renamed.connect(self._rename)
         workspace.model_changed.connect(self._offer_answers)
         timer = QTimer(self, interval=REFRESH_MS)
         timer.timeout.connect(self._refresh)
@@ -121,6 +121,10 @@ class EventList(Card):
 
     def _start_afresh(self) -> None:
         self._recent = RecentSightings()
+        self._show_recent()
+
+    def _rename(self, old: str, new: str) -> None:
+        self._recent.rename(old, new)
         self._show_recent()
 
     def _offer_answers(self) -> None:

@@ -106,6 +106,7 @@ class GestureList(Card):
         self.keep_starter = button("Use the ready gestures", self._add_starter)
         self.teach = button("Teach a gesture", workspace.teach, "primary")
         self.body.setContentsMargins(10, 12, 10, 10)
+        self.setMinimumWidth(220)
         self._title.setIndent(4)
         self.body.addWidget(self._title)
         self.body.addWidget(self._rows, 1)

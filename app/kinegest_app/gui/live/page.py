@@ -1,4 +1,4 @@
-"""The live page: gestures, the stage with its timeline, and recent events."""
+"""The live page: the stage alone or, with details, the gestures, matches and recent events too."""
 
 from PySide6.QtCore import QByteArray
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
@@ -10,8 +10,10 @@ from kinegest_app.gui.live.stage_panel import StagePanel
 from kinegest_app.gui.live.timeline_panel import TimelinePanel
 from kinegest_app.gui.live.value_list import ValueList
 from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state.preferences import DETAILS
 
-MARGIN_PX, GAP_PX = 12, 10
+MARGIN_PX = 12
+GAP_PX = 10
 USUAL_WIDTHS_PX = [245, 690, 300]
 
 
@@ -24,24 +26,13 @@ class LivePage(QWidget):
         self._precedents = Precedents(workspace)
         self.timeline = TimelinePanel(workspace, self._precedents)
         self.events = EventList(workspace, self._precedents)
-        self.timeline.replay_bar.previewed.connect(self.stage.view.show_step)
         self.timeline.plot.stretch_chosen.connect(self.stage.review)
-        middle = QWidget()
-        column = QVBoxLayout(middle)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(GAP_PX)
-        column.addWidget(self.stage, 1)
-        column.addWidget(self.timeline)
-        right = QWidget()
-        self.values = ValueList(workspace, right)
-        column = QVBoxLayout(right)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(GAP_PX)
-        column.addWidget(self.values)
-        column.addWidget(self.events, 1)
+        self.values = ValueList(workspace, self)
+        self._right = _column(self.values, self.events, stretching=self.events)
         self.splitter = QSplitter(handleWidth=GAP_PX)
-        for panel in (self.gestures, middle, right):
-            self.splitter.addWidget(panel)
+        self.splitter.addWidget(self.gestures)
+        self.splitter.addWidget(_column(self.stage, self.timeline, stretching=self.stage))
+        self.splitter.addWidget(self._right)
         self.splitter.setStretchFactor(1, 1)
         self.splitter.setCollapsible(1, False)
         saved = workspace.preferences.get("live_layout", "")
@@ -50,8 +41,29 @@ class LivePage(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(MARGIN_PX, MARGIN_PX, MARGIN_PX, MARGIN_PX)
         layout.addWidget(self.splitter)
+        self.stage.details.setChecked(workspace.preferences.get(DETAILS, False))
+        self.stage.details.toggled.connect(self._show_details)
+        self._show_details(self.stage.details.isChecked())
         workspace.closing.connect(self._remember_layout)
 
+    def _show_details(self, shown: bool) -> None:
+        self._workspace.preferences.set(DETAILS, shown)
+        self.timeline.plot.drop_choice()
+        self.stage.legend.setVisible(not shown)
+        for panel in (self.gestures, self.timeline, self._right):
+            panel.setVisible(shown)
+
     def _remember_layout(self) -> None:
-        state = bytes(self.splitter.saveState().data()).hex()
-        self._workspace.preferences.set("live_layout", state)
+        if self.stage.details.isChecked():
+            state = bytes(self.splitter.saveState().data()).hex()
+            self._workspace.preferences.set("live_layout", state)
+
+
+def _column(*panels: QWidget, stretching: QWidget) -> QWidget:
+    result = QWidget()
+    column = QVBoxLayout(result)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(GAP_PX)
+    for panel in panels:
+        column.addWidget(panel, stretch=panel is stretching)
+    return result

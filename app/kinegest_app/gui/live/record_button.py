@@ -1,4 +1,4 @@
-"""Recording a whole recording to a file."""
+"""The button that records everyone in view to a file."""
 
 from datetime import datetime
 from functools import partial
@@ -26,7 +26,7 @@ class RecordButton(QPushButton):
         super().__init__()
         self._workspace = workspace
         self._recorder: SessionRecorder | None = None
-        self.setToolTip("Keep everything the sensor sees in a file, to replay later (Ctrl+R)")
+        self.setToolTip("Keep everything the sensor tracks in a file, to replay later (Ctrl+R)")
         self.clicked.connect(self._toggle)
         QShortcut(QKeySequence("Ctrl+R"), self).activated.connect(self._toggle)
         workspace.source_changed.connect(self._stop)

@@ -16,7 +16,9 @@ from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.timeline import Timeline
 
 REFRESH_MS = 66
-HEIGHT_PX, NAMES_PX = 72, 18
+HEIGHT_PX = 72
+NAMES_PX = 18
+"""The band at the top in which detections are named."""
 MAX_NAME_PX = 170
 KEYS = "Left and Right choose a stretch and move it. With Shift they move its end."
 ARROWS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -38,6 +40,7 @@ class ScorePlot(QWidget):
         self.setToolTip(KEYS)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         workspace.sighted.connect(self._mark)
+        workspace.renamed.connect(self.timeline.rename)
         workspace.source_changed.connect(self.drop_choice)
         timer = QTimer(self, interval=REFRESH_MS)
         timer.timeout.connect(self._refresh)

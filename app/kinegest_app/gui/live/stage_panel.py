@@ -1,14 +1,19 @@
-"""The skeleton, under the one line that must be read from across the room."""
+"""The person, under the one line that must be read from across the room."""
 
 import time
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton
 
+from kinegest.control.bindings.outcome import Outcome
 from kinegest.recognition.engine import Step
 from kinegest.session.reports import Sighting
 from kinegest.skeleton import Take
+from kinegest_app.gui.live.legend import BoundLegend
+from kinegest_app.gui.live.record_button import RecordButton
+from kinegest_app.gui.live.replay_bar import ReplayBar
+from kinegest_app.gui.shell.source_menu import picture_switch
 from kinegest_app.gui.widgets.controls import Card
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.text import BigLabel, ElidedLabel, PlainLabel
@@ -16,7 +21,7 @@ from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.status import Announcer, Headline
 
 REFRESH_MS = 100
-HEADLINE_SHARE = 0.18
+HEADLINE_SHARE = 0.14
 BUSY_WIDTH_PX = 260
 
 
@@ -29,17 +34,27 @@ class StagePanel(Card):
         self._reviewing = False
         self.badge = PlainLabel(role="badge")
         self.badge_text = ElidedLabel(role="muted")
+        self.picture = picture_switch(workspace, self)
+        self.record = RecordButton(workspace)
+        self.details = QPushButton("Details")
+        self.details.setCheckable(True)
+        self.details.setToolTip("How well each gesture matches, recent events, and corrections")
         self.headline = BigLabel()
-        self.caption = PlainLabel(role="muted", wrap=True)
+        self.caption = PlainLabel(role="lead", wrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         self._busy = QProgressBar(minimum=0, maximum=0)
         self.view = SkeletonView()
+        self.view.follow(workspace)
+        self.legend = BoundLegend(workspace)
+        self.replay_bar = ReplayBar(workspace)
+        self.replay_bar.previewed.connect(self.view.show_step)
         self._lay_out()
-        workspace.stepped.connect(self._show_step)
-        workspace.sighted.connect(self._announce)
+        workspace.stepped.connect(self._note_step)
+        workspace.sighted.connect(self._note_sighting)
+        workspace.performed.connect(self._note_outcome)
+        workspace.renamed.connect(self._rename)
         workspace.source_changed.connect(self._start_afresh)
         workspace.profile_switched.connect(self._start_afresh)
-        workspace.model_changed.connect(self._refresh_badge)
         timer = QTimer(self, interval=REFRESH_MS)
         timer.timeout.connect(self._refresh)
         timer.start()
@@ -48,46 +63,53 @@ class StagePanel(Card):
     def review(self, take: Take | None) -> None:
         """Play a take in place of the stream, or with None go back to the stream."""
         self._reviewing = take is not None
-        if take is not None:
-            self.view.play(take)
-        elif (step := self._workspace.view.step) is not None:
-            self._show_step(step)
+        if take is None:
+            self.view.resume()
         else:
-            self.view.clear()
+            self.view.play(take)
         self._refresh_badge()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.headline.setMaximumHeight(max(round(self.height() * HEADLINE_SHARE), 56))
+        self.headline.setFixedHeight(max(round(self.height() * HEADLINE_SHARE), 56))
 
     def _lay_out(self) -> None:
-        badge_row = QHBoxLayout()
-        badge_row.setSpacing(8)
-        badge_row.addWidget(self.badge)
-        badge_row.addWidget(self.badge_text, 1)
+        header = QHBoxLayout()
+        header.setSpacing(8)
+        header.addWidget(self.badge, alignment=Qt.AlignmentFlag.AlignVCenter)
+        header.addWidget(self.badge_text, 1)
+        header.addWidget(self.picture)
+        header.addWidget(self.record)
+        header.addWidget(self.details)
         self._busy.setFixedWidth(BUSY_WIDTH_PX)
         self.body.setSpacing(2)
         self.body.setContentsMargins(14, 10, 14, 8)
-        self.body.addLayout(badge_row)
-        self.body.addWidget(self.headline, 1)
+        self.body.addLayout(header)
+        self.body.addWidget(self.headline)
         self.body.addWidget(self.caption)
         self.body.addWidget(self._busy, alignment=Qt.AlignmentFlag.AlignHCenter)
-        self.body.addWidget(self.view, 3)
+        self.body.addWidget(self.view, 1)
+        self.body.addWidget(self.legend)
+        self.body.addWidget(self.replay_bar)
 
     def _start_afresh(self) -> None:
         self._announcer = Announcer()
-        self.view.clear()
         self.review(None)
         self._refresh()
 
-    def _show_step(self, step: Step) -> None:
-        self._announcer.note_step(step, time.monotonic())
-        if self.isVisible() and not self._reviewing:
-            self.view.show_step(step, self._workspace.settings.zone)
+    def _note_step(self, step: Step) -> None:
+        self._announcer.note_step(step, self._workspace.needs, time.monotonic())
 
-    def _announce(self, sighting: Sighting) -> None:
-        if sighting.fired:
-            self._announcer.note_detection(sighting, time.monotonic())
-            self._refresh()
+    def _note_sighting(self, sighting: Sighting) -> None:
+        action = self._workspace.control.bindings.summary(sighting.event.label)
+        self._announcer.note_sighting(sighting, action, time.monotonic())
+        self._refresh()
+
+    def _note_outcome(self, outcome: Outcome) -> None:
+        self._announcer.note_outcome(outcome)
+        self._refresh()
+
+    def _rename(self, old: str, new: str) -> None:
+        self._announcer.rename(old, new)
 
     def _refresh(self) -> None:
         headline = self._announcer.headline(self._workspace.situation, time.monotonic())
@@ -100,17 +122,13 @@ class StagePanel(Card):
         self._busy.setVisible(headline.busy)
 
     def _refresh_badge(self) -> None:
-        workspace = self._workspace
+        sources, source = self._workspace.sources, self._workspace.source
         if self._reviewing:
             badge, text = "REVIEW", "Playing the chosen movement. Esc goes back."
-        elif workspace.sources.is_demo:
-            whose = "the ready" if workspace.using_starter else "your"
-            badge, text = "DEMO", f"A synthetic person, and {whose} gestures."
+        elif sources.is_demo:
+            badge, text = "DEMO", "A synthetic person. Nothing is sent."
         else:
-            badge, text = (
-                "REPLAY" if workspace.sources.is_replay else "LIVE",
-                workspace.sources.title,
-            )
+            badge, text = "LIVE" if source and source.live else "REPLAY", sources.title
         self.badge.setText(badge)
-        self.badge.setVisible(workspace.source is not None)
-        self.badge_text.setText(text if workspace.source is not None else "")
+        self.badge.setVisible(source is not None)
+        self.badge_text.setText("" if source is None else text)

@@ -1,4 +1,4 @@
-"""The timeline with its controls: replay, record, and making a take from a stretch."""
+"""The timeline of matches, and making a take from a stretch of it."""
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout
@@ -7,8 +7,6 @@ from kinegest.history import take_of
 from kinegest.skeleton import Take
 from kinegest.teaching.playback import Movement
 from kinegest_app.gui.live.corrections import Correction, Precedents
-from kinegest_app.gui.live.record_button import RecordButton
-from kinegest_app.gui.live.replay_bar import ReplayBar
 from kinegest_app.gui.live.score_plot import ScorePlot
 from kinegest_app.gui.widgets.controls import Card, button, menu_button
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
@@ -20,26 +18,25 @@ class TimelinePanel(Card):
         super().__init__()
         self._workspace = workspace
         self.plot = ScorePlot(workspace)
-        self.replay_bar = ReplayBar(workspace)
-        self.record = RecordButton(workspace)
         self._chosen = Movement(Take.of_bodies(()), 0.0, 0.0)
-        self._correction = Correction(
-            workspace, precedents, lambda: self._chosen, self, lambda *_: self.plot.drop_choice()
-        )
+        self._correction = Correction(workspace, precedents, lambda: self._chosen, self)
+        self._correction.told.connect(lambda *_: self.plot.drop_choice())
         self._advice = ElidedLabel(role="muted")
         self.make_take = menu_button("Make a take of", self._correction.fill)
         self._cancel = button("Cancel", self.plot.drop_choice, "flat")
         header = QHBoxLayout()
         header.setSpacing(10)
-        header.addWidget(PlainLabel("Match", "heading"))
+        title = PlainLabel("Match", "heading")
+        # The buttons come and go, and the plot must stay under the pointer.
+        title.setMinimumHeight(self.make_take.sizeHint().height())
+        header.addWidget(title)
         header.addWidget(self._advice, 1)
-        for widget in (self.make_take, self._cancel, self.record):
+        for widget in (self.make_take, self._cancel):
             header.addWidget(widget)
         self.body.setContentsMargins(14, 8, 14, 10)
         self.body.setSpacing(6)
         self.body.addLayout(header)
         self.body.addWidget(self.plot)
-        self.body.addWidget(self.replay_bar)
         self.plot.stretch_chosen.connect(self._show_choice)
         QShortcut(QKeySequence("Esc"), self).activated.connect(self.plot.drop_choice)
         self._show_choice(None)

@@ -58,8 +58,8 @@ class ProfileMenu(QObject):
             is_open = profile is not None and profile.folder == folder
             add_choice(menu, name, partial(self._switch, folder), is_open)
         menu.addSeparator()
-        add_choice(menu, "New profile…", partial(self._create, starter=False))
-        add_choice(menu, "New from the ready gestures…", partial(self._create, starter=True))
+        add_choice(menu, "New profile…", partial(self._create, starter=True))
+        add_choice(menu, "New empty profile…", partial(self._create, starter=False))
         menu.addSeparator()
         add_choice(menu, "Import…", self._import)
         if profile is not None:
@@ -80,7 +80,7 @@ class ProfileMenu(QObject):
             add_choice(menu, f"Redo: {profile.redo_description}", self._workspace.redo)
 
     def _switch(self, folder: Path) -> bool:
-        if opened := self._workspace.attempt(partial(self._workspace.open_profile, folder)):
+        if opened := self._workspace.attempt(partial(self._workspace.open_or_create, folder)):
             self._workspace.preferences.set("profile", str(folder))
         return opened
 

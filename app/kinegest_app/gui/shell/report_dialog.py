@@ -84,10 +84,10 @@ class ReportDialog(QDialog):
             for each in findings
             if each["verdict"] in MARKS
         ]
-        # Its last word is where it saved the report, or why it could not.
+        # The last line on stderr says where the report was saved, or why it was not.
         told = bytes(self._doctor.readAllStandardError().data()).decode(errors="replace")
-        last_word = told.strip().rpartition("\n")[2] or "The check broke off. Nothing was saved."
-        self._show("\n".join([*lines, "", last_word]).strip(), busy=False)
+        last_line = told.strip().rpartition("\n")[2] or "The check broke off. Nothing was saved."
+        self._show("\n".join([*lines, "", last_line]).strip(), busy=False)
         if self._is_in_use:
             self._workspace.sources.choose(self._spec)
 

@@ -10,9 +10,12 @@ from kinegest_app.gui.shell.report_dialog import ask_report
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
 from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state.preferences import DETAILS
 from kinegest_app.state.status import RateMeter, status_line
 
 REFRESH_MS = 250
+HEIGHT_PX = 38
+"""Enough for its button, which would otherwise move the page as it comes and goes."""
 
 
 class StatusBar(QStatusBar):
@@ -22,13 +25,14 @@ class StatusBar(QStatusBar):
         self._meter = RateMeter()
         self.state = PlainLabel()
         self.rate = PlainLabel(role="muted")
-        self.dropped = PlainLabel()
+        self.dropped = PlainLabel(role="warning")
         self.advice = ElidedLabel(role="muted")
         self.report = button("Sensor report…", lambda: ask_report(workspace, self), "flat")
         self.activity = PlainLabel(role="muted")
         self._busy = QProgressBar(minimum=0, maximum=0)
         self._busy.setFixedWidth(90)
         self.setContentsMargins(18, 0, 20, 4)
+        self.setFixedHeight(HEIGHT_PX)
         for label in (self.state, self.rate, self.dropped):
             label.setContentsMargins(0, 0, 12, 0)
             self.addWidget(label)
@@ -50,13 +54,13 @@ class StatusBar(QStatusBar):
         self.state.setText(text)
         self.state.set_role(role)
         self.rate.setText(f"{self._meter.rate(view.n_frames, time.monotonic()):.0f} fps")
-        self.rate.setVisible(view.running and situation.is_streaming)
+        has_details = workspace.preferences.get(DETAILS, False)
+        self.rate.setVisible(view.running and situation.is_streaming and has_details)
         self.dropped.setText(f"{view.dropped} dropped")
-        self.dropped.set_role("warning" if view.dropped else "muted")
+        self.dropped.setVisible(view.dropped > 0)
         advice = situation.failure or (situation.status.advice if situation.status else "")
         self.report.setVisible(situation.status is not None and situation.status.state in FAULTS)
-        is_demo = workspace.sources.is_demo
-        self.advice.setText(advice or ("Demo: synthetic, not a sensor" if is_demo else ""))
+        self.advice.setText(advice)
         activities = workspace.activities + ["Training"] * workspace.training
         self.activity.setText(f"{activities[0]}…" if activities else "")
         self._busy.setVisible(bool(activities))

@@ -17,7 +17,7 @@ from kinegest_app.gui.widgets.controls import add_choice, menu_button, show_mess
 from kinegest_app.gui.workspace import Workspace
 
 SHORTCUTS = """\
-Ctrl+1 to Ctrl+5\tGo to a page
+Ctrl+1 to Ctrl+6\tGo to a page
 Ctrl+T\t\tTeach a gesture
 Ctrl+O\t\tReplay a recording
 Ctrl+R\t\tMake a recording, or stop
@@ -43,7 +43,7 @@ class TopBar(QFrame):
         self.profile_menu = ProfileMenu(workspace, self)
         self.more = menu_button("☰", self._fill_more, "normal")
         self.more.setAccessibleName("More")
-        self.more.setToolTip("The manual, theme, full screen and shortcuts")
+        self.more.setToolTip("The welcome, the manual, theme, full screen and shortcuts")
         self.armed_switch = ArmedSwitch(workspace)
         # Long names give way before the tabs do.
         self.tabs.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -51,8 +51,8 @@ class TopBar(QFrame):
             named.setMinimumWidth(80)
         logo = QLabel(pixmap=app_icon().pixmap(26))
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(20, 0, 20, 0)
-        layout.setSpacing(8)
+        layout.setContentsMargins(14, 0, 12, 0)
+        layout.setSpacing(6)
         layout.addWidget(logo)
         layout.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignBottom)
         layout.addStretch()
@@ -70,7 +70,7 @@ class TopBar(QFrame):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_chosen_theme)
 
     def add_shortcut(self, keys: str, action: Callable[[], object]) -> None:
-        QShortcut(QKeySequence(keys), self).activated.connect(lambda: action())
+        QShortcut(QKeySequence(keys), self.window()).activated.connect(lambda: action())
 
     def show_manual(self) -> None:
         from kinegest_app.gui.shell.manual import Manual
@@ -80,6 +80,9 @@ class TopBar(QFrame):
         manual.activateWindow()
 
     def _fill_more(self, menu: QMenu) -> None:
+        welcome = add_choice(menu, "Welcome: set up a job…", self._show_welcome)
+        welcome.setEnabled(not self._workspace.read_only)
+        menu.addSeparator()
         chosen = self._workspace.preferences.get("theme", "system")
         for theme in THEMES:
             pick = partial(self._choose_theme, theme)
@@ -91,6 +94,9 @@ class TopBar(QFrame):
         menu.addSeparator()
         menu.addAction(f"Kinegest {version('kinegest')}").setEnabled(False)
         add_choice(menu, "Quit", self.window().close)
+
+    def _show_welcome(self) -> None:
+        self._workspace.show_page("welcome")
 
     def _choose_theme(self, theme: str) -> None:
         self._workspace.preferences.set("theme", theme)

@@ -28,7 +28,9 @@ from kinegest_app.gui.widgets.ribbons import discs, ribbons
 from kinegest_app.state import figure
 from kinegest_app.state.scene import Scene
 
-ELEVATION_DEGREES, AZIMUTH_DEGREES = 11, -80
+ELEVATION_DEGREES = 11
+AZIMUTH_DEGREES = -80
+"""A little off the front, which is -90, so that a push can be seen."""
 # The stage has y up and pyqtgraph has z up.
 SWAP_Y_AND_Z = [0, 2, 1]
 PAINTERS_ORDER = {

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QPaintEvent
 from PySide6.QtWidgets import (
     QFileDialog,
     QFrame,
@@ -13,6 +13,9 @@ from PySide6.QtWidgets import (
     QMenu,
     QMessageBox,
     QPushButton,
+    QStyle,
+    QStyleOptionButton,
+    QStylePainter,
     QVBoxLayout,
     QWidget,
 )
@@ -57,9 +60,24 @@ def ask_name(parent: QWidget, title: str, prompt: str, text: str = "") -> str | 
     return answer if accepted and answer else None
 
 
+class _ElidedButton(QPushButton):
+    """Where its text would run under the arrow, "Profile: talk" becomes "talk", or less."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        if (lacking_px := self.sizeHint().width() - self.width()) > 0:
+            room_px = self.fontMetrics().horizontalAdvance(self.text()) - lacking_px
+            option.text = self.fontMetrics().elidedText(
+                self.text().split(": ", 1)[-1], Qt.TextElideMode.ElideRight, room_px
+            )
+        with QStylePainter(self) as painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+
+
 def menu_button(text: str, fill: Callable[[QMenu], object], role: str = "menu") -> QPushButton:
     """A button whose menu is filled afresh each time that it opens."""
-    result = QPushButton(menu_text(text))
+    result = _ElidedButton(menu_text(text))
     result.setProperty("role", role)
     menu = QMenu(result)
     menu.aboutToShow.connect(menu.clear)

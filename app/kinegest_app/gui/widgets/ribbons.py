@@ -21,7 +21,8 @@ def _triangles(n_rows: int, n_columns: int) -> NDArray[np.intp]:
     return (cells + np.array([0, 1, n_columns, 1, n_columns + 1, n_columns])).ravel()
 
 
-_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+_NEXT_AXIS = np.array([1, 2, 0])
+_PREVIOUS_AXIS = np.array([2, 0, 1])
 _RIBBON = _triangles(2, 4)
 _DISC = _triangles(N_SPOKES + 1, 3)
 
@@ -52,7 +53,7 @@ def discs(dots: Dots, eye: Floats, pixel: float) -> tuple[Floats, Floats]:
 
 def _cross(a: Floats, b: Floats) -> Floats:
     """On arrays this small `np.cross` spends most of its time on its arguments."""
-    return a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT]
+    return a[..., _NEXT_AXIS] * b[..., _PREVIOUS_AXIS] - a[..., _PREVIOUS_AXIS] * b[..., _NEXT_AXIS]
 
 
 def _unit(vectors: Floats) -> Floats:

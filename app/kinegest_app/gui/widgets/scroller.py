@@ -21,5 +21,5 @@ class _Shrinking(QWidget):
         layout.addWidget(content)
 
     def heightForWidth(self, width: int) -> int:
-        # With wrapped text inside, a scroll area would insist on the height that is preferred.
+        # With wrapped text inside, Qt would scroll as soon as the preferred height does not fit.
         return self.minimumSizeHint().height()

@@ -1,4 +1,4 @@
-"""A person on a floor grid with the trails of their hands, as in a mirror."""
+"""A person on a floor grid with the trails of their hands, as in a mirror; or their picture."""
 
 from __future__ import annotations
 
@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QElapsedTimer, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from kinegest.skeleton import Take
+from kinegest.sources.camera_view import has_picture
 from kinegest.tracker import Zone
 from kinegest_app.gui.display import opengl_works
 from kinegest_app.gui.widgets.canvas_2d import Canvas2D
+from kinegest_app.gui.widgets.sensor_view import SensorView
+from kinegest_app.state.preferences import PICTURE
 from kinegest_app.state.scene import LiveScenes, Scene, TakeScenes, tagged
 
 if TYPE_CHECKING:
@@ -22,7 +25,10 @@ PLAY_INTERVAL_MS = 33
 
 
 class SkeletonView(QWidget):
-    """In 3D where OpenGL works, else in 2D. `scene` is what it shows."""
+    """In 3D where OpenGL works, else in 2D. `scene` is what it shows.
+
+    One that follows a camera shows the user's own picture instead, unless that is switched off.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,17 +45,30 @@ class SkeletonView(QWidget):
             self.canvas: Canvas2D | Canvas3D = Canvas3D()
         else:
             self.canvas = Canvas2D()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.canvas)
-        self.setMinimumSize(160, 90)
+        self.camera: SensorView | None = None
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.canvas)
+        self.setMinimumSize(160, 80)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAccessibleName("Skeleton")
 
     def follow(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self.camera = SensorView(workspace)
+        self._stack.addWidget(self.camera)
         workspace.stepped.connect(self._show_if_visible)
-        workspace.source_changed.connect(self.clear)
+        workspace.source_changed.connect(self.resume)
+        workspace.picture_toggled.connect(self.resume)
+
+    def resume(self) -> None:
+        """Go back to the stream that it follows."""
+        self.clear()
+        if (workspace := self._workspace) is None or self.camera is None:
+            return
+        if has_picture(workspace.source) and workspace.preferences.get(PICTURE, True):
+            self._stack.setCurrentWidget(self.camera)
+        elif (step := workspace.view.step) is not None:
+            self._show_if_visible(step)
 
     def show_step(self, step: Step, zone: Zone | None = None) -> None:
         self._player.stop()
@@ -78,11 +97,11 @@ class SkeletonView(QWidget):
         self._draw(Scene())
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._workspace is not None and (step := self._workspace.view.step):
-            self._show_if_visible(step)
+        if self._workspace is not None and not self._player.isActive():
+            self.resume()
 
     def _show_if_visible(self, step: Step) -> None:
-        if self._workspace is not None and self.isVisible():
+        if self._workspace is not None and self.canvas.isVisible() and not self._player.isActive():
             self.show_step(step, self._workspace.settings.zone)
 
     def _play_on(self) -> None:
@@ -91,4 +110,5 @@ class SkeletonView(QWidget):
 
     def _draw(self, scene: Scene) -> None:
         self.scene = scene
+        self._stack.setCurrentWidget(self.canvas)
         self.canvas.draw(scene)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from kinegest_app.gui.theme import colours
 
-MIN_BIG_PX, MAX_BIG_PX = 14, 220
+MIN_BIG_PX = 14
+MAX_BIG_PX = 220
 
 
 def plain_tooltip(text: str) -> str:
@@ -34,7 +35,7 @@ def restyle(widget: QWidget, name: str, value: str) -> None:
 
 
 class PlainLabel(QLabel):
-    """Roles are title, heading, strong, badge, body, muted, good, warning and danger."""
+    """Roles are title, heading, lead, strong, badge, body, muted, good, warning and danger."""
 
     def __init__(self, text: str = "", role: str = "body", wrap: bool = False) -> None:
         super().__init__()
@@ -84,6 +85,11 @@ class BigLabel(PlainLabel):
         super().__init__(text, role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumHeight(56)
+
+    def setFixedHeight(self, height_px: int) -> None:
+        # A layout would otherwise still give it no room.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        super().setFixedHeight(height_px)
 
     def fitted_font(self) -> QFont:
         font = QFont(self.font())

@@ -1,13 +1,16 @@
 """Several people, the counts and the badge, in the window."""
 
+from dataclasses import replace
+
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 
 from crowd import person, together
 from kinegest import STARTER_MODEL
-from kinegest.control.bindings.binding import Wake
+from kinegest.control.actions.control import Control
+from kinegest.control.bindings.binding import Binding, Rules, Wake
 from kinegest.profile import create_profile
-from kinegest.skeleton import Frame
+from kinegest.skeleton import Frame, Joint
 from kinegest.storage.formats import write_recording
 from kinegest.storage.recording import Recording
 from kinegest.synthetic import Script
@@ -72,10 +75,20 @@ def test_the_badge_follows_the_state(app):
 
     says("Nobody in view")
     sensor.items.put(together(person(5))[0])
+    says("Nothing is bound")
+    workspace.edit_bindings(lambda file: file.add([Binding(Rules("swipe_left"), Control("arm"))]))
     says("Armed")
+    app.play(sensor, together(person(5, Script(seed=7).stand(1).gesture("swipe_left"))))
+    says("✓ swipe left")
+    says("Armed")
+    (body,) = workspace.view.step.frame.bodies
+    app.play(sensor, [Frame(0, (replace(body, inferred=frozenset({Joint.HAND_RIGHT})),))])
+    says("Right hand out of view")
+    assert badge.windowFlags() & Qt.WindowType.WindowDoesNotAcceptFocus
+    app.play(sensor, [Frame(0, (body,))])
     workspace.edit_bindings(lambda file: file.set_wake(Wake("swipe_left")))
     says("Asleep")
-    sensor.items.put(Frame(1))
+    sensor.items.put(Frame(99))
     says("Nobody in view")
     workspace.set_armed(False)
     says("Disarmed")

@@ -1,7 +1,9 @@
+import weakref
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from kinegest.events import Detection
 from kinegest.session.reports import Sighting
@@ -58,6 +60,29 @@ def test_a_correction_that_would_do_harm_says_why_and_keeps_nothing(app, profile
     assert row.answers.isEnabled() and "Nothing was changed" in row.reason.text()
 
 
+def test_recent_follows_a_rename_and_this_makes_no_second_gesture(app, profile, session):
+    app.replay(session)
+    row_of(app, "swipe_left")
+    app.workspace.edit(lambda each: each.rename("swipe_left", "back"))
+    row_of(app, "back").confirm.click()
+    app.banner("Kept as a take of “back”")
+    assert [each.name for each in profile.gestures] == ["back", "circle_clockwise"]
+    assert "swipe_left" not in [each.label for each in app.live.timeline.plot.timeline.marks]
+
+    app.workspace.edit(lambda each: each.remove_gesture("circle_clockwise"))
+    row = row_of(app, "circle_clockwise")
+    row.confirm.click()
+    assert "no gesture" in row.reason.text() and not app.workspace.activities
+
+
+def test_a_row_that_leaves_recent_frees_its_frames_with_no_collection_of_garbage(app, session):
+    app.replay(session)
+    row = weakref.ref(row_of(app, "swipe_left"))
+    app.sensor()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert row() is None
+
+
 def test_each_players_near_miss_is_shown_and_one_click_teaches_it(app, profile, monkeypatch):
     app.workspace.sources.adjust(people=2)
     unknown = Script(seed=20, place=(0.6, 2.5)).stand(1).path(ZED).stand(3)
@@ -104,7 +129,7 @@ def test_a_stretch_of_the_timeline_becomes_a_take(app, session, script, profile,
 def test_a_replay_that_has_ended_can_be_wound_back(app, session, script):
     app.replay(session)
     app.sightings.clear()
-    bar = app.live.timeline.replay_bar.seek_bar
+    bar = app.live.stage.replay_bar.seek_bar
     between_gestures = (script.prompts[0].end + 0.1) / script.now
     app.qtbot.mouseClick(bar, LEFT, pos=QPoint(round(between_gestures * bar.width()), 8))
     app.until(lambda: app.detections)
@@ -114,7 +139,7 @@ def test_a_replay_that_has_ended_can_be_wound_back(app, session, script):
 
 def test_seeking_while_paused_shows_the_person_there(app, session):
     app.workspace.sources.open(f"replay:{session}")
-    bar = app.live.timeline.replay_bar
+    bar = app.live.stage.replay_bar
     bar.play.click()
     assert (app.workspace.source.paused, bar.play.text()) == (True, "Play")
     app.live.stage.view.clear()
@@ -125,7 +150,7 @@ def test_seeking_while_paused_shows_the_person_there(app, session):
 
 def record_frames(app, frames):
     sensor = app.sensor()
-    app.live.timeline.record.click()
+    app.live.stage.record.click()
     for frame in frames:
         sensor.items.put(frame)
     app.until(lambda: app.workspace.view.n_frames == len(frames))
@@ -135,7 +160,7 @@ def test_a_session_is_recorded_and_replayed(app, script, tmp_path, monkeypatch):
     monkeypatch.setattr(record_button, "ask_file", lambda *_: tmp_path / "kept.csv")
     take = script.take()[:25]
     record_frames(app, list(take.frames()))
-    app.live.timeline.record.click()
+    app.live.stage.record.click()
     press(app.banner("Saved the recording"), "Replay")
     app.until(lambda: app.workspace.sources.title == "kept.csv")
     np.testing.assert_array_equal(app.workspace.source.recording.take().points, take.points)
@@ -153,7 +178,7 @@ def test_a_session_replaces_no_file(app, session, tmp_path, monkeypatch):
     monkeypatch.setattr(record_button, "ask_file", lambda *_: next(answers))
     record_frames(app, [])
     press(app.banner("already exists"), "Record to another file…")
-    app.until(lambda: "Stop" in app.live.timeline.record.text())
+    app.until(lambda: "Stop" in app.live.stage.record.text())
     assert session.read_bytes() == before and (tmp_path / "kept.csv").exists()
 
 
@@ -162,7 +187,7 @@ def test_a_session_that_can_grow_no_more_stops_and_says_so(app, script, tmp_path
     monkeypatch.setattr(csv_stream, "MAX_RECORDING_ROWS", 10)
     record_frames(app, list(script.take()[:25].frames()))
     app.banner("The recording stopped")
-    assert "Record" in app.live.timeline.record.text()
+    assert "Record" in app.live.stage.record.text()
     assert len(read_recording(tmp_path / "kept.csv")) == 10
 
 

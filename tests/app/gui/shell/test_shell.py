@@ -2,9 +2,11 @@ import pytest
 from PySide6.QtWidgets import QPushButton
 
 from kinegest.profile import Profile, default_folder, list_profiles
+from kinegest.recognition.starter import starter_gestures
 from kinegest.session.models import load_model_file
 from kinegest.session.reports import Level
 from kinegest.skeleton import Take
+from kinegest.sources.cameras import Camera
 from kinegest.storage.formats import write_take
 from kinegest.tracker import Zone
 from kinegest_app.gui import theme
@@ -44,10 +46,10 @@ def test_the_teach_button_leads_to_teaching(app, qtbot):
 def test_a_new_profile_from_the_starter_gestures(app, profile, monkeypatch):
     monkeypatch.setattr(profile_menu, "ask_name", lambda *_: "R&D")
     button = app.window.top_bar.profile_menu.button
-    app.pick(button, "New from the ready gestures…")
+    app.pick(button, "New profile…")
     app.until(lambda: app.workspace.profile.name == "R&D")
     app.trained()
-    assert len(app.workspace.model.labels) == 8
+    assert len(app.workspace.gestures) == len(starter_gestures())
     assert button.text() == "Profile: R&&D"
     assert usual_profile(app.workspace.preferences) == app.workspace.profile.folder
     assert not profile.writable
@@ -70,7 +72,8 @@ def test_a_deleted_default_is_the_default_again_by_an_undo_or_the_menu(app, monk
     app.pick(button, "Rename…")
     for restore in (lambda: app.banner("Deleted the profile").notice.action[1](), bring_back):
         app.pick(button, "Delete this profile")
-        assert [*list_profiles().values()] == ["default"] and not app.workspace.gestures
+        assert [*list_profiles().values()] == ["default"]
+        assert not any(each.takes for each in app.workspace.gestures)
         restore()
         assert list_profiles() == {default_folder(): "Talk"}
         assert button.text() == "Profile: Talk" and len(app.workspace.gestures) == 2
@@ -134,6 +137,19 @@ def test_a_chosen_source_is_remembered_and_a_bad_one_is_not(app, session, tmp_pa
     app.banner("missing.csv")
     assert app.workspace.sources.spec == usual_source(app.workspace.preferences)
     assert app.workspace.sources.spec == f"replay:{session}"
+
+
+def test_the_source_menu_lists_the_cameras_by_name_and_opens_none_unasked(app, monkeypatch):
+    cameras, chosen = [Camera("Lid", 0), Camera("A & B", 2)], []
+    monkeypatch.setattr(source_menu, "list_cameras", lambda: cameras)
+    monkeypatch.setattr(app.workspace.sources, "choose", chosen.append)
+    menu = app.window.top_bar.source_menu.button.menu()
+    menu.aboutToShow.emit()
+    (listed,) = (each.menu() for each in menu.actions() if each.text() == "Camera")
+    listed.aboutToShow.emit()
+    assert ([each.text() for each in listed.actions()], chosen) == (["Lid", "A && B"], [])
+    listed.actions()[1].trigger()
+    assert chosen == ["webcam:name=A & B"]
 
 
 def test_the_zone_and_the_raised_hand_outlast_a_change_of_source(app, session, monkeypatch):

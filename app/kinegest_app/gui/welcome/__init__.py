@@ -1,0 +1,1 @@
+"""The five steps from a first start to a gesture that does its job."""
