@@ -84,6 +84,16 @@ class Identities:
             self._forget_the_absent(present, time)
         return present
 
+    def follow_alone(self, known: Identity, body: Body, time: float) -> bool:
+        """In place of `identify`, if the frame's one body is plainly the one person known."""
+        if self._known != [known] or not known.id == known.given_id == body.id:
+            return False
+        place = floor_place(body)
+        if place is None or math.dist(place, known.place) > _TRUST_M:
+            return False
+        known.see(body, place, time)
+        return True
+
     def _match_by_id(self, places: dict[Body, Place]) -> dict[Body, Identity] | None:
         """The usual frame, in which everyone is where their id last was. Otherwise None."""
         by_given_id = {known.given_id: known for known in self._known}

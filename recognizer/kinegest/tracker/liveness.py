@@ -12,6 +12,8 @@ _FIRST_SWAY_WITHIN_S = 2.5
 """A new body counts as alive for this long. Shorter could pass over a person who stands still."""
 _STILL_FOR_S = 120.0
 """How long a person may do no more than sway, and still count as alive."""
+_UNWATCHED_S = 10.0
+"""After a sign of life, a body is not looked at for this long, which saves time."""
 _SWAY_M = 0.003
 """The least mean shift of the joints that is sway."""
 _SWAY_OVER_JITTER = 2.2
@@ -37,10 +39,14 @@ class Liveness:
     def see(self, step_s: float, points: Floats) -> None:
         """Take in the body's joints, `step_s` seconds after the last."""
         self._watched_s += min(step_s, _BLOCK_S)
+        if self._watched_s < self._block_ends_s - _BLOCK_S:
+            return
         self._block.append(points)
         if self._watched_s >= self._block_ends_s and len(self._block) > 1:
+            alive_until_s = self._alive_until_s
             self._judge(np.array(self._block))
-            self._block, self._block_ends_s = [], self._watched_s + _BLOCK_S
+            unwatched_s = _UNWATCHED_S if self._alive_until_s > alive_until_s else 0.0
+            self._block, self._block_ends_s = [], self._watched_s + unwatched_s + _BLOCK_S
 
     def _judge(self, block: Floats) -> None:
         pose = block.mean(axis=0)

@@ -86,19 +86,26 @@ class PersonTracker:
 
     def follow(self, frame: Frame) -> Body | None:
         """Seat a frame's people, and return the one in control: the player who came first."""
+        if self._follow_alone(frame):
+            return self.seats[0].body
         time, people = frame.time, self.people
-        everyone = self._identify(frame)
-        waiting = [each for each in self._present.values() if self._is_in_zone(each)]
+        waiting = self._identify(frame)
+        everyone = set(waiting)
+        if (zone := self.zone) is not None:
+            waiting = [each for each in waiting if zone.holds(each.place, self._margin_m(each))]
         seats = [seat for seat in self.seats if seat.number <= people]
+        hidden = []
         for seat in seats:
             seat.body = None
             if seat.identity in waiting:
                 waiting.remove(seat.identity)
                 seat.body, seat.seen_at, seat.others = seat.identity.body, time, everyone
-        for seat in seats:
-            if seat.body is None:
-                _find_again(seat, waiting, time, everyone)
-        seats = [seat for seat in seats if 0 <= time - seat.seen_at < HANDOVER_S]
+            else:
+                hidden.append(seat)
+        for seat in hidden:
+            _find_again(seat, waiting, time, everyone)
+            if not 0 <= time - seat.seen_at < HANDOVER_S:
+                seats.remove(seat)
         if waiting or self._raised_since:
             self._seat_bystanders(seats, waiting, people, everyone)
         if seats != self.seats:
@@ -109,18 +116,28 @@ class PersonTracker:
         """A body of `frame` under the id by which the source knows it."""
         return next((given for given, each in self._present.items() if each.body is body), None)
 
-    def _identify(self, frame: Frame) -> set[Identity]:
+    def _follow_alone(self, frame: Frame) -> bool:
+        """Take in the commonest frame, of one player and nobody else, in a third of the time."""
+        if self.zone is not None or len(self.seats) != 1 or len(frame.bodies) != 1:
+            return False
+        (seat,), (body,) = self.seats, frame.bodies
+        if seat.number != 1 or not self._identities.follow_alone(seat.identity, body, frame.time):
+            return False
+        seat.body, seat.seen_at = body, frame.time
+        self.frame, self._present = frame, {body: seat.identity}
+        return True
+
+    def _identify(self, frame: Frame) -> list[Identity]:
         self._present = present = self._identities.identify(frame)
         self.frame = frame
-        if any(each.body is not given for given, each in present.items()):
-            self.frame = Frame(frame.time, tuple(each.body for each in present.values()))
-        return set(present.values())
+        for given, identity in present.items():
+            if identity.body is not given:
+                self.frame = Frame(frame.time, tuple(each.body for each in present.values()))
+                break
+        return list(present.values())
 
-    def _is_in_zone(self, identity: Identity) -> bool:
-        if (zone := self.zone) is None:
-            return True
-        is_player = any(seat.identity is identity for seat in self.seats)
-        return zone.holds(identity.place, ZONE_MARGIN_M if is_player else 0.0)
+    def _margin_m(self, identity: Identity) -> float:
+        return ZONE_MARGIN_M if any(seat.identity is identity for seat in self.seats) else 0.0
 
     def _seat_bystanders(
         self, seats: list[Seat], waiting: list[Identity], people: int, everyone: set[Identity]

@@ -7,11 +7,18 @@ from kinegest.skeleton import WRISTS, Body, Joint
 from kinegest.values.reach import Point
 
 FINGERS = "fingers"
+HANGING_SLOPE = 0.55
+"""The sine of the slope from which a forearm hangs. Lower ignores a hand held at the waist."""
 
 _ELBOWS = (Joint.ELBOW_LEFT, Joint.ELBOW_RIGHT)
-_HANGING_M, _HIGHER_M = 0.12, 0.1
-# In arm lengths, so that a whole pinch counts as a good sweep of an arm.
-_PINCH_TRAVEL, _INDEX_TRAVEL, _CURL_TRAVEL = 0.7, 0.25, 0.6
+_HIGHER_M = 0.1
+"""How much higher the other hand must be to take the dial over."""
+_PINCH_TRAVEL = 0.7
+"""A whole pinch counts as this many arm lengths, like a good sweep of an arm."""
+_INDEX_TRAVEL = 0.25
+"""The same for curling the index finger. It is small, since a pinch curls it too."""
+_CURL_TRAVEL = 0.6
+"""The same for curling the other three fingers."""
 
 
 class DialHand:
@@ -27,9 +34,9 @@ class DialHand:
         heights = {}
         for side, (elbow, wrist) in enumerate(zip(_ELBOWS, WRISTS, strict=True)):
             height = body.fingers.item(side, 0, 1)
-            if not (
-                math.isnan(height) or body.points[elbow, 1] - body.points[wrist, 1] > _HANGING_M
-            ):
+            top, end = body.points[elbow].tolist(), body.points[wrist].tolist()
+            hangs = top[1] - end[1] > HANGING_SLOPE * math.dist(top, end)
+            if not (math.isnan(height) or hangs):
                 heights[side] = height + _HIGHER_M * (side == self._side)
         before, self._side = self._side, max(heights, key=heights.__getitem__, default=None)
         if self._side is None or before == 1 - self._side:

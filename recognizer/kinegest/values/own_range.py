@@ -10,7 +10,7 @@ from kinegest.values.person import Person
 from kinegest.values.reach import HANDS, Span
 
 MIN_RANGE = 0.04
-"""About 4 cm. In less, the sensor's noise would cover much of the screen."""
+"""About 4 cm across a room. In less, the sensor's noise would cover much of the screen."""
 _MIDDLE = 0.5 + 0.5j
 _OUTER_PERCENT = 5
 """What is left out at each edge, so that the corners of the screen take no strain."""

@@ -63,8 +63,8 @@ class HandMouse(QObject):
         else:
             self.keys.hide()
         clicker.targets = self.palette.targets() + self.keys.targets()
-        is_heard = clicker.hears(desktop_pixel(pointer_point(), self.palette.screen()))
-        self.ring.fill(aim.dwell if is_heard else 0.0)
+        would_click = clicker.would_answer(desktop_pixel(pointer_point(), self.palette.screen()))
+        self.ring.fill(aim.dwell if would_click else 0.0)
         for panel in (self.palette, self.keys):
             # Raised over the ring, it would make that flicker.
             if panel.isVisible() and not self.ring.isVisible():

@@ -45,7 +45,7 @@ def with_permissions(bindings: Bindings, list_path: Path) -> Bindings:
         return bindings
     allowed = _read(list_path)
     if allowed and all(re.fullmatch(rb"[0-9a-f]{64}", line) for line in allowed):
-        # Version 1 had no heading, and did not list what it let pass unread.
+        # Version 1's list had no heading, and left out the actions that needed no review then.
         allowed |= {_fingerprint(each) for each in bindings if _passed_in_version_1(each.action)}
         with suppress(FileError):
             _write(list_path, allowed)

@@ -267,7 +267,7 @@ class Dispatcher:
                 self._values.use(arming.follows)
                 self._settle_claim()
             if arming.is_off_by_hand is not was_off:
-                clicker.stand_down(arming.is_off_by_hand)
+                clicker.confine_clicks(arming.is_off_by_hand)
             state = arming.state
             if state is not before:
                 log.info("%s", state)

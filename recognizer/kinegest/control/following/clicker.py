@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 Pixel = tuple[int, int]
 _SAME_PLACE_PX = 60
+"""How far from a place a hand may be and still be on it: about a button's width."""
 
 
 class Area(NamedTuple):
@@ -35,13 +36,15 @@ class Tool(StrEnum):
 
 
 class Clicker:
-    """Any thread may use it.
+    """Decides whether a click reaches the desktop, and as which tool. Any thread may use it.
 
     Attributes
     ----------
     targets : sequence of (Area, callable)
         The palette's buttons. A click on one calls it, and never reaches the desktop: so it works
         under a modal dialog, and closes no menu.
+    clicked_at : float
+        When the hand last clicked, by `time.monotonic`.
     """
 
     def __init__(self) -> None:
@@ -52,35 +55,37 @@ class Clicker:
         self.targets: Sequence[tuple[Area, Callable[[], object]]] = ()
         self.pixel: Pixel = (0, 0)
         """Where the hand last put the pointer."""
-        self._rests: frozenset[object] = frozenset()
+        self._reasons_to_rest: frozenset[object] = frozenset()
         self._clicked_on: Pixel | None = None
-        self._way_back: Pixel | None = None
+        self._only_place: Pixel | None = None
         self._rested_on: Pixel | None = None
 
     @property
     def resting(self) -> bool:
         """The pointer moves, but clicks only on the palette."""
-        return bool(self._rests) or self._way_back is not None
+        return bool(self._reasons_to_rest) or self._only_place is not None
 
     def rest(self, reason: object, resting: bool = True) -> None:
-        self._rests = self._rests | {reason} if resting else self._rests - {reason}
+        self._reasons_to_rest = (
+            self._reasons_to_rest | {reason} if resting else self._reasons_to_rest - {reason}
+        )
 
     def resume(self) -> None:
-        self._rests, self._way_back = frozenset(), None
+        self._reasons_to_rest, self._only_place = frozenset(), None
 
-    def stand_down(self, switched_off: bool) -> None:
-        """Rest, as the last click has switched something off. Its own place can be clicked."""
-        self._way_back = self._clicked_on if switched_off else None
+    def confine_clicks(self, switched_off: bool) -> None:
+        """The last click switched Kinegest off, so allow only another click there, to undo it."""
+        self._only_place = self._clicked_on if switched_off else None
 
     def follow(self, pixel: Pixel) -> None:
-        """A hand must move after a rest, or the stillness that ends a lesson would click."""
+        """Note where the pointer is. After a rest it must move, or its stillness would click."""
         self.pixel = pixel
-        if self._rests:
+        if self._reasons_to_rest:
             self._rested_on = pixel
         elif self._rested_on and math.dist(pixel, self._rested_on) > _SAME_PLACE_PX:
             self._rested_on = None
 
-    def hears(self, pixel: Pixel) -> bool:
+    def would_answer(self, pixel: Pixel) -> bool:
         """Whether a click there would do anything."""
         return self._target_at(pixel) is not None or self._may_click(pixel)
 
@@ -92,7 +97,7 @@ class Clicker:
         elif self._may_click(pixel):
             self.note_click()
             self._clicked_on = pixel
-            return Tool.CLICK if self._way_back else self.tool
+            return Tool.CLICK if self._only_place else self.tool
         return None
 
     def note_click(self) -> None:
@@ -102,9 +107,9 @@ class Clicker:
         return next((call for area, call in self.targets if area.nearest(*pixel) == pixel), None)
 
     def _may_click(self, pixel: Pixel) -> bool:
-        if self._rests or self._rested_on:
+        if self._reasons_to_rest or self._rested_on:
             return False
-        return math.dist(pixel, self._way_back or pixel) <= _SAME_PLACE_PX
+        return math.dist(pixel, self._only_place or pixel) <= _SAME_PLACE_PX
 
 
 clicker = Clicker()

@@ -42,7 +42,7 @@ class Gauge:
         self._model = model
         self._values: dict[int, Values] = {}
         self._routes: dict[tuple[int, bool], list[Route]] = {}
-        self._known: dict[tuple[Follow, int], Route] = {}
+        self._route_of: dict[tuple[Follow, int], Route] = {}
         self._pointers: dict[Route, Pointer] = {}
         self._read_from: dict[Route, Person] = {}
         self._last_seen: dict[int, tuple[int, float]] = {}
@@ -53,7 +53,9 @@ class Gauge:
         """Measure these from now on. A pointer that stays goes on undisturbed."""
         self.follows = tuple(dict.fromkeys(follows))
         self._routes.clear()
-        self._known = {key: route for key, route in self._known.items() if key[0] in self.follows}
+        self._route_of = {
+            key: route for key, route in self._route_of.items() if key[0] in self.follows
+        }
         self._pointers = {
             route: pointer
             for route, pointer in self._pointers.items()
@@ -80,7 +82,7 @@ class Gauge:
         self._values.clear()
 
     def forget_dials(self) -> None:
-        """Each has no setting until it is picked up again."""
+        """Leave every dial without a setting, until it is picked up again."""
         for values in self._values.values():
             values.use(None)
             values.use(self._model)
@@ -115,7 +117,9 @@ class Gauge:
                 if not wanted and isinstance(output, OscValue) and EVERY_PLAYER in output.osc:
                     wanted = number
                 if wanted == number or (is_first and not wanted):
-                    routes.append(self._known.setdefault((follow, wanted), Route(follow, wanted)))
+                    routes.append(
+                        self._route_of.setdefault((follow, wanted), Route(follow, wanted))
+                    )
         return self._routes[number, is_first]
 
     def _read_one(
@@ -153,7 +157,7 @@ class Gauge:
 
 
 def _pointer(rules: FollowRules, output: MousePointer, routes: list[Route]) -> Pointer:
-    """A hand whose closing has another job leaves the pointer to the other, if that may point."""
+    """If closing one hand already sends a value, only the other hand points, where it may."""
     closing = [_hands_of(r.follow.rules) for r in routes if r.follow.rules.hand.endswith("closed")]
     hands = POINTING[rules.value]
     return Pointer(
@@ -168,7 +172,7 @@ def _pointer(rules: FollowRules, output: MousePointer, routes: list[Route]) -> P
 
 
 def _hands_of(rules: FollowRules) -> tuple[str, ...]:
-    """Those that can meet its `hand`."""
+    """The hands that can meet a follow's `hand` condition."""
     *named, _ = rules.hand.split()
     own = tuple(hand for hand in HANDS if rules.value.startswith(hand))
     return tuple(f"hand_{side}" for side in named) or own or HANDS
@@ -177,7 +181,7 @@ def _hands_of(rules: FollowRules) -> tuple[str, ...]:
 def _is_met(
     rules: FollowRules, person: Person, held_pose: str | None, clicking: Container[str | None]
 ) -> bool:
-    """The closing of a hand that has the pointer is a click, and nothing else."""
+    """Whether a follow's conditions hold. A hand that is `clicking` never counts as closed."""
     if rules.pose and not is_same_name(rules.pose, held_pose or ""):
         return False
     if rules.hand == "any":

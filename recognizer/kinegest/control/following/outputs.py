@@ -20,7 +20,7 @@ EVERY_PLAYER = "{player}"
 """In an OSC address, this sends each person's value under their own number."""
 
 _STEP_AT = 0.7
-"""The share of a step that is taken for a whole one. Above a half, so that noise takes none."""
+"""A value takes a step once it has gone this share of one. Above a half, so noise takes none."""
 _OPPOSITE_KEYS = (
     ("volume_up", "volume_down"),
     ("up", "down"),
@@ -63,7 +63,7 @@ class Output(Action, frozen=True):
         raise NotImplementedError
 
     def phase(self, value: Any) -> object:
-        """Values overtake each other on the way out, but never one at which this changes."""
+        """What must not be skipped: a value at which this changes is sent, however late."""
         return None
 
 

@@ -17,14 +17,19 @@ from kinegest.errors import KinegestError
 SILENCE_S = 1.0
 """With no frame for this long, as from a frozen sensor or a paused replay, every value stops."""
 RETRY_S = 5.0
+"""How long an output that has failed is left alone."""
 _MAX_TURNS = 8
+"""How many presses and releases may wait behind a slow output."""
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
-class _Line:
-    """`waiting` holds the latest value, behind any at which a button or key turns. None stops."""
+class _Queue:
+    """One route's queue. A new value replaces the last, unless a button or key turns at that.
+
+    None in `waiting` stops the output.
+    """
 
     route: Route
     channel: Channel | None = None
@@ -54,7 +59,7 @@ class Sender:
         self._changed = threading.Condition()
         # Held while a channel is called, so that nothing goes down after `stop` has returned.
         self._sending = threading.RLock()
-        self._lines: dict[Route, _Line] = {}
+        self._queues: dict[Route, _Queue] = {}
         self._heard_at = -math.inf
         self._serving = self._has_news = self._is_busy = False
 
@@ -63,10 +68,10 @@ class Sender:
         if not (readings or self._serving):
             return
         with self._changed:
-            for route in readings.keys() - self._lines.keys():
-                self._lines[route] = _Line(route)
-            for route, line in self._lines.items():
-                line.put(readings.get(route))
+            for route in readings.keys() - self._queues.keys():
+                self._queues[route] = _Queue(route)
+            for route, queue in self._queues.items():
+                queue.put(readings.get(route))
             self._heard_at, self._has_news = time.monotonic(), True
             self._changed.notify_all()
             if not self._serving:
@@ -77,23 +82,25 @@ class Sender:
         """Drop what waits and release all that is held. With `forget`, open each output anew."""
         with self._sending:
             with self._changed:
-                lines = [line for line in self._lines.values() if line.route.follow not in but]
-                for line in lines:
-                    line.waiting.clear()
-                    line.phase = "stopped"
+                queues = [queue for queue in self._queues.values() if queue.route.follow not in but]
+                for queue in queues:
+                    queue.waiting.clear()
+                    queue.phase = "stopped"
                     if forget:
-                        del self._lines[line.route]
+                        del self._queues[queue.route]
                 if not but:
                     self._heard_at = -math.inf
                 self._changed.notify_all()
-            for line in lines:
-                _stop(line.channel)
+            for queue in queues:
+                _stop(queue.channel)
 
     def wait(self, timeout_s: float) -> bool:
         """Wait until every value so far has been sent; False if the time ran out first."""
         with self._changed:
             return self._changed.wait_for(
-                lambda: not (self._is_busy or any(line.waiting for line in self._lines.values())),
+                lambda: (
+                    not (self._is_busy or any(queue.waiting for queue in self._queues.values()))
+                ),
                 timeout_s,
             )
 
@@ -120,22 +127,22 @@ class Sender:
     def _is_silent(self) -> bool:
         return time.monotonic() - self._heard_at >= SILENCE_S
 
-    def _take_waiting(self) -> list[tuple[_Line, Channel, list[Reading | None]]]:
+    def _take_waiting(self) -> list[tuple[_Queue, Channel, list[Reading | None]]]:
         due = []
-        for line in self._lines.values():
-            if line.channel is not None:
-                due.append((line, line.channel, [*line.waiting]))
-                line.waiting.clear()
-            elif time.monotonic() < line.retry_at:
-                line.waiting.clear()
-            elif line.waiting and not line.opening:
+        for queue in self._queues.values():
+            if queue.channel is not None:
+                due.append((queue, queue.channel, [*queue.waiting]))
+                queue.waiting.clear()
+            elif time.monotonic() < queue.retry_at:
+                queue.waiting.clear()
+            elif queue.waiting and not queue.opening:
                 # On a thread of its own, since a host's name may take seconds to look up.
-                line.opening = True
-                threading.Thread(target=self._open, args=(line,), daemon=True).start()
+                queue.opening = True
+                threading.Thread(target=self._open, args=(queue,), daemon=True).start()
         return due
 
-    def _attend(self, line: _Line, channel: Channel, values: list[Reading | None]) -> bool:
-        """True if the line has more to do in a moment."""
+    def _attend(self, queue: _Queue, channel: Channel, values: list[Reading | None]) -> bool:
+        """True if the queue has more to do in a moment."""
         try:
             for value in values:
                 if value is None:
@@ -143,38 +150,38 @@ class Sender:
                     channel.stop()
                 else:
                     channel.send(value)
-                    line.fault = ""
+                    queue.fault = ""
             return channel.catch_up()
         except OwnWindowInFront as error:
             # The channel stays open, to work as soon as another program is in front.
             _stop(channel)
-            if time.monotonic() >= line.withheld_at + RETRY_S:
-                line.withheld_at = time.monotonic()
-                self._on_fault(line.route.follow, str(error))
+            if time.monotonic() >= queue.withheld_at + RETRY_S:
+                queue.withheld_at = time.monotonic()
+                self._on_fault(queue.route.follow, str(error))
             return False
         except Exception as error:
             _stop(channel)
-            self._fail(line, error)
+            self._fail(queue, error)
             return False
 
-    def _open(self, line: _Line) -> None:
+    def _open(self, queue: _Queue) -> None:
         try:
-            line.channel = line.route.follow.action.open(line.route.player)
+            queue.channel = queue.route.follow.action.open(queue.route.player)
         except Exception as error:
-            self._fail(line, error)
+            self._fail(queue, error)
         with self._changed:
-            if line.channel is None:
-                line.waiting.clear()
-            line.opening, self._has_news = False, True
+            if queue.channel is None:
+                queue.waiting.clear()
+            queue.opening, self._has_news = False, True
             self._changed.notify_all()
 
-    def _fail(self, line: _Line, error: Exception) -> None:
+    def _fail(self, queue: _Queue, error: Exception) -> None:
         with self._changed:
-            line.channel, line.retry_at = None, time.monotonic() + RETRY_S
-        if repr(error) != line.fault:
-            line.fault = repr(error)
+            queue.channel, queue.retry_at = None, time.monotonic() + RETRY_S
+        if repr(error) != queue.fault:
+            queue.fault = repr(error)
             fault = error if isinstance(error, KinegestError) else unexpected_fault(error)
-            self._on_fault(line.route.follow, str(fault))
+            self._on_fault(queue.route.follow, str(fault))
 
 
 def _stop(channel: Channel | None) -> None:
