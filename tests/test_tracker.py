@@ -165,6 +165,12 @@ def test_an_id_that_leaps_alone_keeps_control_as_a_new_person():
     assert first != second == third is not None
 
 
+def test_one_joint_that_leaps_is_no_new_person():
+    points = USER.points.copy()
+    points[Joint.SPINE_BASE, 0] += 1
+    assert in_control(PersonTracker(), (0, USER), (0.03, Body(points, 1))) == [1, 1]
+
+
 def test_a_body_in_other_units_than_metres_never_leaps():
     moments = ((n / 30, Body(1000 * person(x=n / 100).points, 1)) for n in range(5))
     assert in_control(PersonTracker(), *moments) == [1] * 5

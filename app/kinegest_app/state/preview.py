@@ -10,7 +10,7 @@ from kinegest.control.bindings.binding import Bindings
 from kinegest.control.following.follow import POINTING, Follow, Reading, Route
 from kinegest.control.following.gauge import Gauge, Seen
 from kinegest.gesture import Gesture
-from kinegest.history import MAX_GAP_S
+from kinegest.limits import MAX_GAP_S
 from kinegest.sources.base import SourceState
 from kinegest.storage.formats import read_take
 from kinegest.storage.places import DEMO_DIAL

@@ -3,7 +3,7 @@
 import math
 from itertools import count
 
-from kinegest.skeleton import Body, Frame, Joint, body_over
+from kinegest.skeleton import SHOULDERS, Body, Frame, body_over
 from kinegest.tracker.floor import Place, floor_place
 from kinegest.tracker.liveness import Liveness
 
@@ -17,8 +17,8 @@ _TRUST_M = 0.2
 _LEAP_M = 0.25
 """A body that moves this much further between two frames than a brisk walk allows has leapt."""
 _WALK_M_PER_S = 2.0
-_WIDEST_SHOULDERS_M = 0.6
-"""A wider body is not in metres, so its leaps cannot be judged."""
+_SHOULDERS_M = 0.15, 0.6
+"""How wide a person can be. Anything else is plain numbers, or is not in metres."""
 _STANDING_WITHIN_M = 0.1
 """Someone who stays this near to one spot stands there."""
 
@@ -119,7 +119,7 @@ class Identities:
                 continue
             matches[body] = known
             has_leapt = known.given_id == body.id and known.would_leap(places[body], time)
-            if has_leapt and _is_in_metres(body) and _is_in_metres(known.body):
+            if has_leapt and _has_moved_as_a_whole(known.body, body):
                 # Recognition starts afresh under a new id, so no gesture spans the leap.
                 known.id = self._free_id(body)
         return matches
@@ -148,7 +148,12 @@ class Identities:
                 known.given_id = None
 
 
-def _is_in_metres(body: Body) -> bool:
-    """False too for a hand alone and for plain numbers, which move further than a trunk can."""
-    width = math.dist(body.points[Joint.SHOULDER_LEFT], body.points[Joint.SHOULDER_RIGHT])
-    return body.rig.kind != "numbers" and width < _WIDEST_SHOULDERS_M
+def _has_moved_as_a_whole(before: Body, after: Body) -> bool:
+    """False for one joint's glitch, and for a hand alone or plain numbers, which may move fast."""
+    shoulders = [body.points[SHOULDERS] for body in (before, after)]
+    narrowest_m, widest_m = _SHOULDERS_M
+    return (
+        after.rig.kind != "numbers"
+        and all(narrowest_m < math.dist(*pair) < widest_m for pair in shoulders)
+        and min(map(math.dist, *shoulders)) > _LEAP_M
+    )

@@ -2,7 +2,7 @@
 
 import math
 
-from kinegest.history import MAX_GAP_S
+from kinegest.limits import MAX_GAP_S
 from kinegest.skeleton import DEFAULT_FPS, Body, HandState
 from kinegest.values.reach import HANDS, Point, Reach
 from kinegest.values.steadying import Grip

@@ -24,7 +24,7 @@ _LET_GO_MARGIN = 0.3
 """A hand this far below the screen lets go. Less makes the bottom edge hard to stay on."""
 _CLICK_MARGIN = 0.1
 """A hand further outside the screen than this clicks nothing."""
-_HIDDEN_S = 0.4
+_HIDDEN_S = 0.45
 """How long a hand may be unseen and keep the pointer."""
 _BUSY_S = 0.3
 """How long it may pass before the face, or the other hand, and keep it."""
@@ -104,9 +104,10 @@ class Pointer:
         return self._aim
 
     def _point(self, person: Person, hand: PointingHand) -> Aim | None:
-        joints = hand.track.see(person)
-        if joints is None:
-            return None if person.time - hand.seen_at > _HIDDEN_S else self._aim
+        if person.time - hand.seen_at > _HIDDEN_S:
+            return None
+        if (joints := hand.track.see(person)) is None:
+            return self._aim
         hand.move(*joints)
         on_screen, busy = self._on_screen(hand.place), is_busy(person, hand.name)
         if not busy:

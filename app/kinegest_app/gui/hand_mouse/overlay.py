@@ -6,6 +6,7 @@ import time
 from PySide6.QtCore import QObject, QRect, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from kinegest.control.actions.desktop.base import is_wayland
 from kinegest.control.following.clicker import clicker
 from kinegest.control.following.mouse_pointer import MousePointer
 from kinegest.session.front_door import Watched
@@ -90,7 +91,9 @@ class HandMouse(QObject):
 
 
 def _room_of(output: MousePointer) -> QRect:
-    """A screen that the pointer can reach."""
+    """A screen that the pointer can reach. On Wayland, only those that the user shared can be."""
+    if is_wayland() and (screen := QGuiApplication.screenAt(pointer_point())):
+        return screen.availableGeometry()
     if output.screen_number is None:
         return QGuiApplication.primaryScreen().availableGeometry()
     screens = sorted(QGuiApplication.screens(), key=lambda screen: screen.geometry().left())
