@@ -85,7 +85,7 @@ def _sideways(hand: Mover, way: int) -> tuple[Floats, Floats, Floats]:
 
 def _vertical(hand: Mover, way: int) -> tuple[Floats, Floats, Floats]:
     """As `_sideways`. The styles are described from the top."""
-    random, style = hand.random, hand.random.pick([5, 3.5, 1.5, 1.2 * (way > 0)])
+    random, style = hand.random, hand.random.pick([5, 3.5, 2, 1.2 * (way > 0)])
     turn, height_m = upright(hand), random.scale(0.13, 0.5)
     if style == 0:  # The palm faces the camera all the way.
         tip = random.between(-0.2, 0.6)
@@ -121,7 +121,7 @@ def swipe(hand: Mover, shape: Floats | None = None) -> list[Stroke]:
     is_plain = abs(turn[_TWIST]) < 0.8 and abs(turn[_ROLL]) < 0.6 and turn[_PITCH] < 0.7
     seconds = min(max(length_m / random.scale(0.17 if is_plain else 0.35, 1.7), 0.25), 1.5)
     if length_m > 0.22 and random.chance(0.35):  # The hand is shown, and then winds up.
-        share = random.between(0.1, 0.42)
+        share = random.between(0.25, 1) * min(0.42, 0.2 / length_m)
         shown = turn + share * stroke[TURN] if random.chance(0.5) else upright(hand)
         _prepare(hand, place + share * stroke[PLACE], shown, shape).wait(0.25, 1.1)
         wind_up = change(-share * stroke[PLACE], turn - shown)
@@ -143,7 +143,7 @@ def swipe(hand: Mover, shape: Floats | None = None) -> list[Stroke]:
     # Only what follows it tells a swipe down from a hand that is lowered.
     patience_s = 0.65 if is_vertical and way < 0 else 0.4
     made = [_stroke(hand.by(stroke, seconds, bulge), names[way > 0], patience_s)]
-    while random.chance(0.28) and len(made) < 3:
+    while random.chance(0.28 if len(made) == 1 else 0.5) and len(made) < 4:
         if random.chance(0.45):  # Back with no haste, and the same again.
             hand.wait(0.1, 0.6).by(-stroke, seconds * random.between(1.2, 2) + 0.1).wait(0.2, 0.9)
         else:  # After a clear pause, the other way.

@@ -21,8 +21,8 @@ from kinegest.recognition.ready import N_OUTPUTS
 from kinegest.storage.places import HAND_WEIGHTS
 from networks import IGNORED, Causal, Recipe, fitted, ready_loss
 
-MOVEMENTS = Recipe(episodes=90_000, steps=30_000)
-SIGNS = Recipe(episodes=240_000, steps=6_000)
+MOVEMENTS = Recipe(episodes=64_000, steps=22_000)
+SIGNS = Recipe(episodes=120_000, steps=4_000)
 CAPTURED_SETS, PHOTOGRAPHED_SET = ("cmu", "cmuall", "reactidle"), "freesigns"
 
 
