@@ -16,7 +16,7 @@ from kinegest import Gesture, KinegestError, Model, Take
 from kinegest.gesture import READY_NAMES
 from kinegest.profile import Snapshot
 from kinegest.recognition.classifiers.registry import DEFAULT_CLASSIFIER
-from kinegest.recognition.starter import starter_gestures
+from kinegest.recognition.starter import ready_movements
 from kinegest.storage.formats import take_from_csv
 from kinegest.teaching.corrections import find_remedy
 from kinegest.teaching.playback import Movement, between_rests
@@ -70,5 +70,5 @@ if __name__ == "__main__":
         actions = read_person(person)
         names = [name for name in READY_NAMES if name in actions and name != "wave"]
         own = [Gesture(name, actions[name][:1]) for name in names]
-        for title, gestures in (("ready", starter_gestures()), ("taught", own)):
+        for title, gestures in (("ready", ready_movements()), ("taught", own)):
             print(person.name, title, dict(measure(gestures, actions)), flush=True)

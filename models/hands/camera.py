@@ -5,7 +5,7 @@ from scipy.signal import lfilter
 
 from hands import anatomy
 from hands.anatomy import FINGER_BENDS, KNUCKLE_BENDS, PITCH, PLACE, TURN, TWIST, Y, Z
-from kinegest.recognition.desk.features import DESK_M, HAND_M
+from kinegest.rig import DESK_M, HAND_M
 from kinegest.skeleton import Floats
 from people.actor import Random
 

@@ -10,7 +10,7 @@ import pytest
 from kinegest import GestureSettings, load_model, read_take, read_takes, save_model, train
 from kinegest.gesture import Gesture
 from kinegest.profile import Profile, import_profile
-from kinegest.recognition.starter import starter_gestures
+from kinegest.recognition.starter import ready_movements
 from kinegest.storage.archive import write_archive
 from kinegest.storage.formats import take_to_csv
 from kinegest.storage.old_starters import without_starter_takes
@@ -62,7 +62,7 @@ def ready(name, **settings):
 
 def test_the_first_releases_starters_are_todays(opened):
     assert opened([(name, takes, {}) for name, takes in FIRST.items()]) == [
-        (each.name, 0, each.settings) for each in starter_gestures()
+        (each.name, 0, each.settings) for each in ready_movements()
     ]
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from kinegest import train
-from kinegest.recognition.starter import starter_gestures
+from kinegest.recognition.starter import ready_movements
 
 
 @pytest.fixture(scope="session")
 def starters():
-    return train(starter_gestures())
+    return train(ready_movements())

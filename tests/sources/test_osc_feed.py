@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kinegest import Gesture, read_take, read_takes, train
-from kinegest.recognition.starter import starter_gestures
+from kinegest.recognition.starter import ready_movements
 from kinegest.sources.osc_feed import OscFeed
 from kinegest.synthetic import Script
 from senders import DIALECTS, clumped, fired, inputs, received, said
@@ -15,7 +15,7 @@ MADE = ["push", "circle_clockwise", "swipe_left"]
 def model():
     """Without the swipes that a lone hand makes by rising and falling, at their very threshold."""
     vertical = ("swipe_up", "swipe_down")
-    return train([each for each in starter_gestures() if each.name not in vertical])
+    return train([each for each in ready_movements() if each.name not in vertical])
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)

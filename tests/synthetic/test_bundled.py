@@ -6,6 +6,7 @@ import runpy
 import numpy as np
 import pytest
 
+from kinegest.gesture import SIGN_NAMES
 from kinegest.recognition.model import train
 from kinegest.recognition.model_file import load_model
 from kinegest.recognition.starter import starter_gestures
@@ -42,7 +43,7 @@ def test_the_prompts_match_the_demo_and_cover_every_gesture(recipe):
 def test_the_starter_model_holds_the_ready_gestures_and_no_take():
     stored, fresh = load_model(STARTER_MODEL), train(starter_gestures())
     assert [(each.name, each.settings.ready, each.takes) for each in stored.gestures] == [
-        (name, name, ()) for name in sorted(STYLES)
+        (name, name, ()) for name in (*sorted(STYLES), *SIGN_NAMES)
     ]
     demo = read_take(DEMO_SESSION)
     assert stored.spot(demo) == fresh.spot(demo) != []

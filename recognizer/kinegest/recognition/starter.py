@@ -2,9 +2,9 @@
 
 from kinegest.gesture import READY_NAMES, SIGN_NAMES, Gesture, GestureSettings
 
-SIGN_DWELL_S = 0.8
+SIGN_DWELL_S = 1.0
 """How long a sign is held. Shorter fires on the shapes that a hand passes through in talk."""
-_LONGER_DWELLS_S = {"fist": 1.2, "point_up": 1.2, "open_palm": 1.7}
+_LONGER_DWELLS_S = {"fist": 1.4, "point_up": 1.4, "open_palm": 1.7}
 """People make these without meaning to, and a palm is also shown before a swipe."""
 
 
@@ -30,4 +30,4 @@ def ready_signs() -> list[Gesture]:
 
 def starter_gestures() -> list[Gesture]:
     """All the ready gestures. Each is for either hand, and needs no takes."""
-    return ready_movements()
+    return [*ready_movements(), *ready_signs()]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
 from kinegest.gesture import Gesture, shown_name
-from kinegest.profile.catalogue import add_starter_gestures
+from kinegest.profile.catalogue import add_ready_signs, add_starter_gestures, lacking_signs
 from kinegest_app.gui.library.fields import counted, made_of
 from kinegest_app.gui.library.pictures import Picture, PictureList
 from kinegest_app.gui.library.recognition_panel import RecognitionPanel
@@ -37,6 +37,7 @@ class LibraryPage(QWidget):
         self.starter = button(
             "Use the ready gestures", partial(selection.edit, add_starter_gestures)
         )
+        self.signs = button("Add the ready hand signs", partial(selection.edit, add_ready_signs))
         self.empty = EmptyState(
             "No gestures yet",
             "Teach one in about twenty seconds, or begin with the ready gestures.",
@@ -78,6 +79,8 @@ class LibraryPage(QWidget):
             )
         self.teach.setEnabled(not self._workspace.read_only)
         self.starter.setVisible(not selection.gestures and not self._workspace.read_only)
+        lacks_signs = bool(profile and selection.gestures and lacking_signs(profile))
+        self.signs.setVisible(lacks_signs and not self._workspace.read_only)
         self._stack.setCurrentWidget(self._details if pictures else self.empty)
         if pictures:
             for panel in (self.takes, self.settings, self.recognition):
@@ -105,6 +108,7 @@ class LibraryPage(QWidget):
         card.body.addLayout(top)
         card.body.addWidget(self.gestures, 1)
         card.body.addWidget(self.starter)
+        card.body.addWidget(self.signs)
         card.body.addWidget(self.teach)
         return card
 

@@ -10,15 +10,12 @@ from numpy.typing import NDArray
 
 from kinegest.limits import MAX_GAP_S
 from kinegest.recognition.compiled import compiled
+from kinegest.rig import DESK_M, HAND_M
 from kinegest.skeleton import Floats
 
 Singles = NDArray[np.float32]
 
 HZ = 15
-HAND_M = 0.18
-"""From the wrist along a finger, as the webcam source scales every hand."""
-DESK_M = 0.6
-"""The distance at which the webcam source takes a hand alone to move sideways and up."""
 
 N_SIGN_FEATURES = 72
 """Twenty points from the wrist, and the twelve numbers of `_describe`."""

@@ -11,7 +11,8 @@ from kinegest.recognition.candidate import Candidate
 from kinegest.recognition.desk.movements import MovementReader, movement_scores
 from kinegest.recognition.desk.signs import SignReader
 from kinegest.recognition.ready import ReadyGestures
-from kinegest.skeleton import DEFAULT_FPS, Body, Take
+from kinegest.rig import N_FINGER_POINTS
+from kinegest.skeleton import DEFAULT_FPS, N_JOINTS, Body, Take
 
 _MARGIN_S = 0.6
 """The stillness before and after a cut take that the network needs."""
@@ -28,16 +29,21 @@ class DeskGestures:
     def proposer(self) -> "DeskProposer":
         return DeskProposer(self._movements, SignReader(self._signs, self._sensitivity))
 
+    def warm_up(self) -> None:
+        """Compile or load the hot loops now, so that the first hand in view does not wait."""
+        if self.labels:
+            hands = np.ones((2, N_FINGER_POINTS, 3))
+            self.proposer().step(0.0, Body(np.full((N_JOINTS, 3), np.nan), fingers=hands))
+
     def scores(self, take: Take) -> dict[str, float]:
         """Each gesture's score for a cut take. A sign must be held for most of the take."""
         scores = dict.fromkeys(self.labels, math.inf)
-        bodies = [frame.bodies[0] for frame in take.frames() if frame.bodies]
-        if take.fingers is None or not bodies:
+        if take.fingers is None or not self.labels:
             return scores
         # Its clock only goes forward here, wherever the sensor's stood still or restarted.
         steps_s = np.diff(take.clock, prepend=take.clock[0])
         times = np.cumsum(np.where(steps_s > 0, np.minimum(steps_s, MAX_GAP_S), 1 / DEFAULT_FPS))
-        if all(body.at_desk for body in bodies):
+        if all(body.at_desk for frame in take.frames() for body in frame.bodies):
             margin = np.arange(1, _MARGIN_S * DEFAULT_FPS) / DEFAULT_FPS
             rows = np.pad(np.arange(len(take)), len(margin), mode="edge")
             padded = np.concatenate([times[0] - margin[::-1], times, times[-1] + margin])

@@ -64,4 +64,8 @@ class MovementReader:
     def _path_between(self, side: int, start: float, end: float) -> Floats:
         last = min(max(round((end - self._began) * HZ), 0), self._n_ticks - 1)
         first = max(round((start - self._began) * HZ), self._n_ticks - _KEPT, 0)
-        return self._places[np.arange(min(first, last), last + 1) % _KEPT, side]
+        path = self._places[np.arange(min(first, last), last + 1) % _KEPT, side]
+        # A hand that was lost in a blur is taken to have crossed the gap evenly.
+        ticks = np.arange(len(path))
+        is_new = np.diff(path, axis=0, prepend=np.nan).any(axis=1)
+        return np.column_stack([np.interp(ticks, ticks[is_new], axis) for axis in path[is_new].T])

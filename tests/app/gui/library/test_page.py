@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton
 
 from app.gui.conftest import Driver
-from kinegest.gesture import GestureSettings
+from kinegest.gesture import SIGN_NAMES, GestureSettings
 from kinegest.profile import Profile
 from kinegest.profile.catalogue import add_starter_gestures
 from kinegest.synthetic import gesture_take, pose_take, still_take
@@ -29,7 +29,15 @@ def test_an_empty_library_offers_the_starter_gestures(open_studio):
     studio.workspace.show_page("library")
     assert studio.library.empty.isVisible()
     studio.click(studio.library.starter)
-    assert studio.library.gestures.count() == 8 and not studio.library.empty.isVisible()
+    assert studio.library.gestures.count() == 16 and not studio.library.empty.isVisible()
+    assert not studio.library.signs.isVisible()
+
+
+def test_one_press_adds_the_ready_hand_signs_and_nothing_else(studio, page):
+    before = [each.name for each in studio.profile.gestures]
+    studio.click(page.signs)
+    assert [each.name for each in saved(studio).gestures] == [*before, *SIGN_NAMES]
+    assert not page.signs.isVisible()
 
 
 def test_the_selected_take_is_the_one_trimmed_and_deleted(studio, page):
