@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from threading import Event
 from typing import TYPE_CHECKING
 
-from kinegest.events import Detection, Refusal
+from kinegest.events import Detection, Reading, Refusal
 from kinegest.gesture import SIGN_NAMES
 from kinegest.recognition.needs import needs_of_model
 from kinegest.recognition.person_spotter import PersonSpotter
@@ -139,6 +139,11 @@ class Engine:
         """How far each gesture that is under way has got, from 0 to 1; by default, the first's."""
         spotter = self.spotter_of(player or self._seats[0].number) if self._seats else None
         return {} if spotter is None else spotter.progress()
+
+    def readings(self) -> dict[str, Reading]:
+        """Where the person in control is in each exercise."""
+        spotter = self.spotter_of(self._seats[0].number) if self._seats else None
+        return {} if spotter is None else spotter.readings()
 
     def spotter_of(self, player: int) -> Spotter | None:
         """A player's own spotter, once it has seen a frame with the present model."""

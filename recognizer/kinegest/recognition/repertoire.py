@@ -15,8 +15,9 @@ from kinegest.recognition.movements import Movements
 from kinegest.recognition.poses import Poses
 from kinegest.recognition.preprocessing.layout import HAND, RIGHT, Layout
 from kinegest.recognition.preprocessing.movement import has_movement
-from kinegest.recognition.preprocessing.track import Track
+from kinegest.recognition.preprocessing.track import RING, Track
 from kinegest.recognition.ready import ReadyGestures
+from kinegest.recognition.repetitions import Exercises, as_scored
 from kinegest.recognition.score import Scorer
 from kinegest.rig import HANDS
 from kinegest.skeleton import Joint, Take
@@ -48,15 +49,21 @@ class Repertoire:
         moved = [each for each in taught if not each.settings.pose]
         held = [each for each in taught if each.settings.pose]
         strokes = [each.name for each in moved if not each.settings.exercise]
+        exercises = [each for each in moved if each.settings.exercise]
+        moved = [as_scored(each, self.layout) if each in exercises else each for each in moved]
         self.scorer = Scorer(moved, self.layout, classifier, sensitivity) if moved else None
+        self.exercises = Exercises(exercises, self.scorer) if self.scorer and exercises else None
         self.movements = Movements(self.scorer, strokes) if self.scorer and strokes else None
         self.poses = Poses(held, sensitivity) if held else None
         ready = ReadyGestures(of_body, sensitivity)
         self.ready = ready if ready.labels and not self.layout.units else None
         self.habits: Habits = {}
 
+    def track(self) -> Track:
+        return Track(self.layout, RING if self.exercises is None else self.exercises.ring)
+
     def body_proposers(self, track: Track, at_desk: bool) -> list[Proposer]:
-        kinds = (self.movements, self.poses)
+        kinds = (self.movements, self.exercises, self.poses)
         proposers: list[Proposer] = [kind.proposer(track) for kind in kinds if kind is not None]
         if self.ready is not None and not at_desk:
             proposers.append(BodyReadyProposer(self.ready, track))

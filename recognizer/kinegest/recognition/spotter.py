@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from kinegest.events import Reading
 from kinegest.limits import MAX_GAP_S, STROKE_GAP_S
 from kinegest.recognition.body_ready import BodyReadyProposer
 from kinegest.recognition.candidate import Candidate, Proposer, confidence_of
@@ -16,6 +17,7 @@ from kinegest.recognition.near_misses import words_for
 from kinegest.recognition.preprocessing.paths import evenly_spaced
 from kinegest.recognition.preprocessing.track import Track
 from kinegest.recognition.repertoire import Repertoire
+from kinegest.recognition.repetitions import RepetitionProposer
 from kinegest.rig import HANDS
 from kinegest.skeleton import N_JOINTS, Body
 
@@ -66,6 +68,11 @@ class Spotter:
             shares[each.label] = max(each.share, shares.get(each.label, 0.0))
         return shares
 
+    def readings(self) -> dict[str, Reading]:
+        """Where the person is in each exercise. Call it as `push` is."""
+        own = (each for each in self._of_body if isinstance(each, RepetitionProposer))
+        return {label: reading for each in own for label, reading in each.readings().items()}
+
     def push(self, time: float, body: Body | None) -> Found:
         """Take in a frame's body, or None for a frame with nobody in it."""
         if time == self._seen_at:
@@ -111,7 +118,7 @@ class Spotter:
             or at_desk != self._at_desk
             or not track.push(time, body.points, body.inferred)
         ):
-            track = self._track = Track(self._repertoire.layout)
+            track = self._track = self._repertoire.track()
             track.push(time, body.points, body.inferred)
             self._of_body, self._at_desk = self._repertoire.body_proposers(track, at_desk), at_desk
             self._deliberate = DeliberateMovements(track) if track.anchor and not at_desk else None

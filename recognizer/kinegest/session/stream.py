@@ -151,6 +151,7 @@ class Stream:
         self._dispatcher.handle(step)
         self._dispatcher.follow(step.frame.time, self.in_view(step))
         self.confidences = confidences = self.engine.confidences()
+        self._exercising = self.engine.readings()
         best = max(confidences.items(), key=lambda item: item[1], default=(None, 0.0))
         self.history.append(Moment(step.frame.time, step.body, *best))
         self._tell_listeners(step)

@@ -4,5 +4,5 @@
 one number, and `proposer` asks the model's scorer which exercise the stretch is.
 """
 
-from kinegest.recognition.repetitions.course import as_repetition, figures_of, why_no_exercise
-from kinegest.recognition.repetitions.proposer import RepetitionGestures
+from kinegest.recognition.repetitions.course import as_scored, figures_of, why_no_exercise
+from kinegest.recognition.repetitions.proposer import Exercises, RepetitionProposer

@@ -1,11 +1,13 @@
 """What an exercise's takes teach: its way out, by which every repetition is measured."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from kinegest.gesture import Gesture, GestureSettings
@@ -17,8 +19,10 @@ from kinegest.recognition.repetitions.angles import ranges_of
 from kinegest.recognition.repetitions.excursion import (
     BACK_SHARE,
     Excursion,
+    evenly_paced,
     excursion_around,
     foot_of,
+    there_and_back,
 )
 from kinegest.skeleton import Floats, Take
 
@@ -65,10 +69,17 @@ class Course:
         return np.asarray(self.view @ far / (far @ far + 1e-12))
 
     @cached_property
-    def length_m(self) -> float:
-        """How far the busiest joint goes, out and back."""
-        steps = np.diff(self.corners, axis=0).reshape(N_SEGMENTS, -1, 3)
-        return 2 * float(np.linalg.norm(steps, axis=2).sum(axis=0).max())
+    def taught_path(self) -> Floats:
+        return self.lead_path(np.r_[self.corners, self.corners[-2::-1]])
+
+    def lead_path(self, poses: Floats) -> Floats:
+        """Where the joint that moves most in the takes goes from the first pose, as (n, 3)."""
+        lead = int(_reaches(self.corners[-1] @ self.view).argmax())
+        return (poses - poses[0]) @ self.view[:, 3 * lead : 3 * lead + 3]
+
+    def length_of(self, poses: Floats) -> float:
+        """How far their busiest joint goes out and back, as along an arc."""
+        return math.pi * float(_reaches((poses - poses[0]) @ self.view).max())
 
     @cached_property
     def _segments(self) -> tuple[Floats, Floats, Floats]:
@@ -145,7 +156,7 @@ class Showing:
         moves = (self.poses - self.poses[0]) @ self.view
         self.peak = int(np.linalg.norm(moves, axis=1).argmax())
         self.far = moves[self.peak]
-        levels = moves @ self.far / (self.far @ self.far + 1e-12)
+        self.levels = levels = moves @ self.far / (self.far @ self.far + 1e-12)
         self.comes_back = bool(levels[self.peak :].min() <= 1 - BACK_SHARE)
         self.is_back = (
             foot_of(1 - levels[self.peak : int(np.ptp(take.clock) * HZ)], 1.0) is not None
@@ -154,7 +165,7 @@ class Showing:
 
     @property
     def reach_m(self) -> float:
-        return float(np.linalg.norm(self.far.reshape(-1, 3), axis=1).max())
+        return float(_reaches(self.far).max())
 
     @property
     def span_s(self) -> Floats:
@@ -200,12 +211,20 @@ def courses_of(gesture: Gesture, layout: Layout) -> list[Course]:
     return courses
 
 
-def as_repetition(take: Take, settings: GestureSettings, layout: Layout) -> Take:
+def as_scored(exercise: Gesture, layout: Layout) -> Gesture:
+    """The exercise for the scorer to learn, in the form in which a repetition is shown to it."""
+    settings = structs.replace(exercise.settings, either_hand=False, start_anywhere=False)
+    takes = tuple(_as_repetition(take, settings, layout) for take in exercise.takes)
+    return Gesture(exercise.name, takes, settings)
+
+
+def _as_repetition(take: Take, settings: GestureSettings, layout: Layout) -> Take:
     """One way out and back with no hold. A take that does not come back is played backwards."""
     shown = Showing(take, settings, layout)
-    own, ticks = shown.excursion, shown.excursion.without_hold()
-    if not shown.comes_back:
-        ticks = np.r_[own.way_out(), shown.peak, own.way_out()[::-1]]
+    first, last = shown.excursion.first_foot, shown.excursion.last_foot
+    out = evenly_paced(shown.levels[first : last + 1])
+    both = there_and_back(shown.levels[first : last + 1])
+    ticks = first + (both if shown.comes_back else np.r_[out, out[::-1]])
     clock = forward_clock(take)
     frames = np.rint(np.interp(ticks / HZ, clock, np.arange(len(take)))).astype(np.intp)
     return replace(take[frames], times=np.arange(len(frames)) / HZ)
@@ -253,7 +272,7 @@ def _view_of(layout: Layout, tracked: NDArray[np.bool_], settings: GestureSettin
 
 
 def _hand_of(far: Floats, layout: Layout) -> Hand:
-    reaches = np.linalg.norm(far.reshape(-1, 3), axis=1)
+    reaches = _reaches(far)
     left, right = (
         slot is not None and reaches[slot] >= MOVES_MOST * reaches.max() for slot in layout.hands
     )
@@ -272,6 +291,11 @@ def _other_side(name: Any) -> Any:
     return name and (
         name.replace("left", "right") if "left" in name else name.replace("right", "left")
     )
+
+
+def _reaches(moves: Floats) -> Floats:
+    """How far each joint is moved."""
+    return np.asarray(np.linalg.norm(moves.reshape(-1, 3), axis=1))
 
 
 def _top(values: Floats) -> float:

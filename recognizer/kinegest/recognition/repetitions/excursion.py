@@ -17,6 +17,7 @@ TURNED_SHARE = 0.08
 OVERSHOOT = 1.15
 """Past this share of the way, a descent has become some other movement."""
 _LEAST_WATCHED_TICKS = 3
+_SMOOTH_WAY = (1 - np.cos(np.linspace(0.15, np.pi - 0.3, 28))) / 2
 
 
 class Excursion(NamedTuple):
@@ -32,9 +33,6 @@ class Excursion(NamedTuple):
     @property
     def hold_ticks(self) -> float:
         return max(self.hold_end - self.hold_start, 0.0)
-
-    def way_out(self) -> np.ndarray:
-        return np.arange(int(self.start), int(max(min(self.hold_start, self.end), self.start)) + 1)
 
     def without_hold(self) -> np.ndarray:
         """The ticks of the way out and of the way back."""
@@ -81,6 +79,30 @@ def excursion_around(levels: Floats, peak: int, height: float) -> Excursion:
     return Excursion(
         peak - feet[0], peak - start, peak - hold_start, peak + hold_end, peak + end, peak + feet[1]
     )
+
+
+def evenly_paced(levels: Floats) -> Floats:
+    """The ticks, with fractions, at which a way out passes the levels of a smooth one.
+
+    So neither a pause nor an uneven pace shows. It ends on first coming near its peak.
+    """
+    reached = np.maximum.accumulate(levels)
+    return np.interp(
+        levels[0] + _SMOOTH_WAY * (reached[-1] - levels[0]), reached, np.arange(len(levels))
+    )
+
+
+def there_and_back(levels: Floats) -> Floats:
+    """The same for both ways of an excursion, without the hold between."""
+    peak = int(levels.argmax())
+    back = len(levels) - 1 - evenly_paced(levels[peak:][::-1])
+    return np.r_[evenly_paced(levels[: peak + 1]), back[::-1]]
+
+
+def poses_at(poses: Floats, ticks: Floats) -> Floats:
+    before = ticks.astype(int)
+    after = np.minimum(before + 1, len(poses) - 1)
+    return poses[before] + (ticks - before)[:, None] * (poses[after] - poses[before])
 
 
 def _edges(drops: Floats) -> tuple[float, float]:

@@ -1,7 +1,8 @@
 """Finding repetitions in a stream. Which exercise one is, the model's scorer says."""
 
+import copy
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,27 +11,28 @@ import numpy as np
 from kinegest.events import Reading, Reason
 from kinegest.gesture import Gesture
 from kinegest.recognition.candidate import NEAR_SCORE, Candidate
-from kinegest.recognition.preprocessing.layout import Layout
 from kinegest.recognition.preprocessing.track import HZ, Track
 from kinegest.recognition.repetitions.course import Course, courses_of
 from kinegest.recognition.repetitions.excursion import (
     BACK_SHARE,
     Excursion,
+    evenly_paced,
     excursion_around,
     foot_of,
+    poses_at,
+    there_and_back,
 )
+from kinegest.recognition.score import Scorer
 from kinegest.skeleton import Body, Floats
 
+STRICTNESS = 1.25
+"""Repetitions are more alike than commands are. Higher misses a patient who copies a therapist."""
 LEAST_RISE = 0.17
 """A smaller share of the taught depth is no attempt. Lower tells of every sway as too shallow."""
 CHECKED_EVERY_TICKS = 12
 """How often a way out is scored while it lasts. More often costs more, and shows a hold sooner."""
 STILL_SHARE = 0.05
 """A level that changes less than this between two such checks is at a standstill."""
-_MAX_SCORED_TICKS = 120
-
-Score = Callable[[Floats, Track, str], float]
-"""From poses (n, n_joints, 3), the track that they are of and a label, to the model's score."""
 
 
 class _Exercise(NamedTuple):
@@ -39,16 +41,18 @@ class _Exercise(NamedTuple):
     course: Course
 
 
-class RepetitionGestures:
-    """A model's exercises."""
+class Exercises:
+    """A model's exercises, with a course for each way in which one was taught."""
 
-    def __init__(self, gestures: Sequence[Gesture], layout: Layout, score: Score) -> None:
-        self.labels = tuple(each.name for each in gestures)
-        self.score = score
+    ring = 2**14
+    """The ticks that a track must remember: nine minutes, which is the longest repetition."""
+
+    def __init__(self, gestures: Sequence[Gesture], scorer: Scorer) -> None:
+        self.scorer = scorer
         self.exercises = [
             _Exercise(gesture.name, gesture.settings.least_depth, course)
             for gesture in gestures
-            for course in courses_of(gesture, layout)
+            for course in courses_of(gesture, scorer.layout)
         ]
         self.directions = np.array([each.course.direction for each in self.exercises])
 
@@ -57,9 +61,9 @@ class RepetitionGestures:
 
 
 class RepetitionProposer:
-    def __init__(self, gestures: RepetitionGestures, track: Track) -> None:
+    def __init__(self, gestures: Exercises, track: Track) -> None:
         self._directions, self._track = gestures.directions, track
-        self._watches = [_Watch(each, track, gestures.score) for each in gestures.exercises]
+        self._watches = [_Watch(each, track, gestures.scorer) for each in gestures.exercises]
         self._n_ticks = track.oldest
 
     def step(self, time: float, body: Body) -> Sequence[Candidate]:
@@ -95,9 +99,9 @@ class _Watch:
 
     _peak: float
 
-    def __init__(self, exercise: _Exercise, track: Track, score: Score) -> None:
+    def __init__(self, exercise: _Exercise, track: Track, scorer: Scorer) -> None:
         self.label, self._least_depth, self._course = exercise
-        self._track, self._score = track, score
+        self._track, self._scorer = track, scorer
         self._tick = self._spent_until = 0
         self._low = math.inf
         self._settle(0, math.inf)
@@ -124,23 +128,25 @@ class _Watch:
 
     def under_way(self) -> Candidate:
         start, end = map(self._track.time_of, (self._home_tick, self._tick))
-        course, share = self._course, min(self.reading().depth, 1.0)
+        share = min(self.reading().depth, 1.0)
         return Candidate(
-            self.label, start, end, self.begun_score, length_m=course.length_m, share=share
+            self.label, start, end, self.begun_score, length_m=self._begun_m, share=share
         )
 
     def _settle(self, tick: int, level: float) -> None:
         self._home = self._peak = self._checked_level = level
         self._home_tick = self._peak_tick = self._check_due = tick
-        self._held_ticks, self.begun_score = 0, math.inf
+        self._held_ticks, self._begun_m, self.begun_score = 0, 0.0, math.inf
 
     def _poses_from(self, first: int) -> Floats:
         return self._track.between(first, self._tick).reshape(self._tick - first + 1, -1)
 
     def _scored(self, poses: Floats, depth: float) -> float:
-        poses = poses[:: len(poses) // _MAX_SCORED_TICKS + 1]
-        whole = self._course.as_taught(poses, max(depth, LEAST_RISE))
-        return self._score(whole.reshape(len(whole), -1, 3), self._track, self.label)
+        """The score of some poses once they are brought to the taught depth and side."""
+        stand_in = copy.copy(self._track)
+        stand_in.raw = stand_in.poses = self._course.as_taught(poses, max(depth, LEAST_RISE))
+        stand_in.n_ticks = len(poses)
+        return STRICTNESS * self._scorer.score(stand_in, 0, len(poses) - 1, self.label)
 
     def _follow_way_out(self, level: float) -> None:
         if self._tick >= self._check_due:
@@ -159,7 +165,10 @@ class _Watch:
         levels = poses @ self._course.direction
         way = excursion_around(levels, int(levels.argmax()), self._peak - self._home)
         self._home_tick = first + way.first_foot
-        out = np.r_[poses[way.way_out()], poses[-1:]]
+        poses, levels = poses[way.first_foot :], levels[way.first_foot :]
+        out = poses_at(poses, evenly_paced(levels))
+        out[-1] = poses[-1] if levels[-1] > self._peak - STILL_SHARE else out[-1]
+        self._begun_m = self._course.length_of(out)
         self.begun_score = self._scored(np.r_[out, out[::-1]], self._course.depth_of(out))
 
     def _follow_way_back(self, height: float) -> Candidate | None:
@@ -178,17 +187,21 @@ class _Watch:
 
     def _candidate(self, first: int, poses: Floats, way: Excursion) -> Candidate | None:
         track, course = self._track, self._course
-        depth = course.depth_of(poses[way.first_foot : way.last_foot + 1])
+        whole = poses[way.first_foot : way.last_foot + 1]
+        depth = course.depth_of(whole)
+        made = poses_at(whole, there_and_back(whole @ course.direction))
         moving_s = max(way.end - way.start - way.hold_ticks, 1) / HZ
         found = Candidate(
             self.label,
             track.time_of(first + way.start),
             track.time_of(first + way.end),
-            self._scored(poses[way.without_hold()], depth),
+            self._scored(made, depth),
             course.hand,
             size=depth,
             speed=depth * course.moving_s / moving_s,
-            length_m=course.length_m * min(depth, 1.0),
+            length_m=course.length_of(made),
+            path=course.lead_path(made),
+            taught_path=course.taught_path,
         )
         if round(depth, 2) < self._least_depth:
             return self._too_shallow(found) if found.score < 1 else None
