@@ -88,6 +88,16 @@ def test_the_reading_follows_the_movement_and_times_the_hold(model):
     assert at[-1].held_s == max(each["side_raise"].held_s for each in readings) == 0
 
 
+def test_ordinary_movement_that_is_like_it_stops_counting():
+    wrong = acted(lambda depth: (4 * side_raise(depth) + front_raise(depth)) / 5, repetition())
+    assert labels(train([exercise(side_raise)]), wrong) == ["side_raise"]
+    wary = train([exercise(side_raise)], negatives=[wrong])
+    assert (labels(wary, wrong), labels(wary, acted(side_raise, repetition()))) == (
+        [],
+        ["side_raise"],
+    )
+
+
 def test_an_exercise_is_no_other_kind():
     with pytest.raises(KinegestError, match="both an exercise and a pose"):
         Gesture("squat", (), GestureSettings(exercise=True, pose=True))

@@ -7,6 +7,7 @@ was right before must stay right.
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -15,12 +16,13 @@ import numpy as np
 from msgspec import structs
 
 from kinegest.errors import KinegestError
-from kinegest.gesture import MAX_SENSITIVITY, MIN_SENSITIVITY, Gesture, shown_name
+from kinegest.gesture import MAX_SENSITIVITY, MIN_LEAST_DEPTH, MIN_SENSITIVITY, Gesture, shown_name
 from kinegest.profile import Profile, Snapshot
 from kinegest.profile.reader import why_untrainable
 from kinegest.recognition.model import Model
 from kinegest.recognition.preprocessing.distance import take_distances
 from kinegest.recognition.preprocessing.movement import has_movement
+from kinegest.recognition.repetitions import figures_of
 from kinegest.skeleton import Floats, Take
 from kinegest.synthetic import Script
 from kinegest.teaching.playback import Movement, examples_of, hand_of
@@ -145,8 +147,17 @@ def _ladders(
     takes = _takes_of(movement, meant)
     own = None if meant is None else takes[0]
     if meant is None and sizes and max(sizes.values()) < _SMALL:
-        least = {name: {"least_size": round(size + 0.1, 1)} for name, size in sizes.items()}
+        exercises = {each.name for each in rivals if each.settings.exercise}
+        least = {
+            name: {"least_depth" if name in exercises else "least_size": round(size + 0.1, 1)}
+            for name, size in sizes.items()
+        }
         yield [Remedy(None, None, least)]
+    if meant is not None and meant.settings.exercise:
+        # A shallow take would change what every depth is measured against.
+        depth = math.floor(20 * figures_of(takes[0], meant)["depth"] - 0.5) / 20
+        if MIN_LEAST_DEPTH <= depth < meant.settings.least_depth:
+            yield [Remedy(None, None, {meant.name: {"least_depth": depth}})]
     for take in {len(take): take for take in takes}.values():
         yield [Remedy(meant, take)]
     if rivals:

@@ -10,14 +10,15 @@ BACK_SHARE = 0.65
 """So much of the way must be retraced. Lower counts a sagging hold, and higher misses a hurry."""
 STALLED_SHARE = 0.03
 """A descent that gains less than this while it is watched has ended. Lower counts later."""
-WATCHED_SHARE = 0.3
-"""How long it is watched, as a share of the time that it has taken."""
+LEAST_WATCHED_TICKS = 3
+MOST_WATCHED_TICKS = 24
+"""Fewer end a very slow descent early, and more count it late."""
 TURNED_SHARE = 0.08
 """A descent has also ended once the level is up again by this much."""
 OVERSHOOT = 1.15
 """Past this share of the way, a descent has become some other movement."""
-_LEAST_WATCHED_TICKS = 3
 _SMOOTH_WAY = (1 - np.cos(np.linspace(0.15, np.pi - 0.3, 28))) / 2
+"""The shares of the way at each tick of a smooth one. Its very ends would be lost in jitter."""
 
 
 class Excursion(NamedTuple):
@@ -55,8 +56,9 @@ def foot_of(drops: Floats, height: float) -> int | None:
     if not len(drops) or reached[-1] < enough:
         return None
     first = int(np.argmax(reached >= enough))
-    left_top = int(np.flatnonzero(drops[: first + 1] <= enough / 4).max(initial=0))
-    watched = max(round(WATCHED_SHARE * 2 * (first - left_top)), _LEAST_WATCHED_TICKS)
+    # A slow descent is watched for longer: as long as it took over its middle.
+    middle = first - np.flatnonzero(drops[: first + 1] <= 0.55 * enough).max(initial=0)
+    watched = min(max(middle, LEAST_WATCHED_TICKS), MOST_WATCHED_TICKS)
     now = np.arange(first, len(drops))
     gains = reached[now] - reached[np.maximum(now - watched, 0)]
     has_ended = (gains < STALLED_SHARE * reached[now]) | (reached[now] > OVERSHOOT * height)
