@@ -20,10 +20,11 @@ from kinegest.recognition.network.embedding import (
 )
 from people import episodes
 
-RECIPE = networks.Recipe(episodes=15_000, steps=24_000, rate=5e-3)
+RECIPE = networks.Recipe(episodes=15_000, steps=26_000, rate=5e-3)
 CHANNELS = (N_FEATURES, 64, 96, 96, 96, 96, 64)
 
-_N_GENERATED, _N_REAL = 44, 20
+_N_GENERATED = 44
+_N_REAL = 20
 """The pairs of each kind in a batch."""
 _N_OFFERED, _OFFERED_STEPS = 12_000, 500
 """Each pair's hardest negative is the nearest of so many stretches, renewed after so many steps."""
@@ -103,7 +104,7 @@ class Lessons:
         odds = _SHARPNESS * (one @ torch.cat([other, network(hardest)]).T - _MIDDLE_COSINE)
         false = functional.softplus(odds.masked_fill(alike, -99).unflatten(1, (2, -1)).logsumexp(2))
         missed = functional.softplus(-odds.diagonal())
-        return 1.5 * missed.mean(), false[:, 0].mean(), 0.15 * false[:, 1].mean()
+        return 1.5 * missed.mean(), false[:, 0].mean(), 0.3 * false[:, 1].mean()
 
 
 def _are_alike(features: Tensor, others: Tensor) -> Tensor:

@@ -97,8 +97,10 @@ class Decider:
         Those behind the latest detections.
     """
 
-    def __init__(self, under_way: Callable[[], Sequence[Candidate]], habits: Habits = {}) -> None:
-        self._under_way, self._habits = under_way, habits
+    def __init__(
+        self, under_way: Callable[[], Sequence[Candidate]], habits: Habits | None = None
+    ) -> None:
+        self._under_way, self._habits = under_way, habits or {}
         self._near_misses = NearMisses()
         self._waiting: list[_Waiting] = []
         self._holds: dict[str, _Hold] = {}

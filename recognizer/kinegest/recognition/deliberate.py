@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from kinegest.recognition.compiled import bound, compiled
 from kinegest.recognition.preprocessing.layout import ANKLE, HAND, HEAD, RIGHT
 from kinegest.recognition.preprocessing.rest import REST_HEIGHT_M
-from kinegest.recognition.preprocessing.track import HZ, RING, Track
+from kinegest.recognition.preprocessing.track import HZ, Track
 from kinegest.skeleton import Floats
 
 MOVING_M_PER_S = 0.35
@@ -54,7 +54,7 @@ class DeliberateMovements:
 def _has_ended(poses: Floats, states: np.ndarray, span: NDArray[np.int64]) -> bool:
     """`span` holds the first and the last tick of the movement that is going on, or -1."""
     tick = states[0].n_ticks - 1
-    now, before = poses[tick % RING], poses[max(tick - _SPEED_TICKS, 0) % RING]
+    now, before = poses[tick % len(poses)], poses[max(tick - _SPEED_TICKS, 0) % len(poses)]
     for joint in (HAND, HAND + RIGHT, HEAD, ANKLE, ANKLE + RIGHT):
         # Depth is left out, which a webcam only guesses.
         x, y = now[3 * joint] - before[3 * joint], now[3 * joint + 1] - before[3 * joint + 1]

@@ -6,7 +6,7 @@ from kinegest.events import Reason
 from kinegest.recognition.candidate import NEAR_SCORE, Candidate
 from kinegest.recognition.near_misses import words_for
 from kinegest.recognition.preprocessing.track import HZ, Track
-from kinegest.recognition.score import Scorer, T
+from kinegest.recognition.score import Embeddings, Scorer
 from kinegest.recognition.segmenting.matcher import Matcher, Patterns, Proposal
 from kinegest.recognition.segmenting.templates import Template
 from kinegest.skeleton import Body
@@ -15,7 +15,8 @@ FILLER_DISCOUNT = 0.4
 """Raising and lowering a hand counts this much less towards a gesture's length."""
 SWINGS_WORTH_M = 1.0
 """Narrow swings are as telling as wide ones, so they count as this long at least."""
-RIVAL = [1.0]
+RIVAL_COST = 0.18
+"""The matcher's cost at which a beginning scores 1. Higher waits for more, and fires later."""
 
 _PLAIN_FAULTS = (Reason.TOO_SMALL, Reason.TOO_SLOW, Reason.TRACKING_JUMP)
 
@@ -46,17 +47,17 @@ class MovementProposer:
         proposals = self._matcher.proposals()
         if not proposals:
             return ()
-        candidates = [self._scored(proposal) for proposal in proposals]
+        embeddings: Embeddings = {}
+        candidates = [self._scored(proposal, embeddings) for proposal in proposals]
         self._poor = [*self._poor[-HZ:], min(candidates, key=lambda each: each.score)]
         return [each for each in candidates if each.score < NEAR_SCORE or each.explanation]
 
     def under_way(self) -> Sequence[Candidate]:
         rivals = []
-        for index, first, last, _, share in self._matcher.begun():
+        for index, first, last, cost, share in self._matcher.begun():
             label, template = self._entries[index]
-            score = RIVAL[0] * self._scorer.beginning(
-                label, template, self._track, first, last, share
-            )
+            # The classifier knows only whole gestures, so the matcher's cost scores a beginning.
+            score = cost / RIVAL_COST
             if score < NEAR_SCORE:
                 rivals.append(self._candidate(label, template, first, last, score))
                 rivals[-1].share = share
@@ -67,10 +68,12 @@ class MovementProposer:
         during = (each for each in self._poor if start < each.after(0.5) < end)
         return min(during, key=lambda each: each.score, default=None)
 
-    def _scored(self, proposal: Proposal) -> Candidate:
-        index, first, last, T.cost, _ = proposal
+    def _scored(self, proposal: Proposal, embeddings: Embeddings) -> Candidate:
+        index, first, last, _, _ = proposal
         (label, template), track = self._entries[index], self._track
-        score, fault, made, size = self._scorer.verdict(label, template, track, first, last)
+        score, fault, made, size = self._scorer.verdict(
+            label, template, track, (first, last), embeddings
+        )
         found = self._candidate(label, template, first, last, score, made.length_m)
         found.fault, found.size = fault, size
         if template.cut.is_timed:

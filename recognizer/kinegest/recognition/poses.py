@@ -75,7 +75,7 @@ def _parts_out(postures: Floats) -> NDArray[np.bool_]:
 
 
 def posture_of(take: Take) -> Floats | None:
-    """The posture (7, 3) that a take holds, with NaN where untracked; None if it is mostly at rest."""
+    """The posture (7, 3) that a take holds, with NaN where untracked, or None for rest."""
     track = track_of(take)
     if not track.anchor:
         return None
@@ -126,7 +126,7 @@ class Poses:
         return {each.name for each, needed in pairs if track.anchor and track.serves(needed)}
 
     def candidates(self, posture: Floats, track: Track, time: float) -> list[Candidate]:
-        """The nearest take, and any other that is near. The part that strays most sets its score."""
+        """The nearest take, and any other that is near. The part that strays most sets a score."""
         strays = np.sqrt(((self._postures - posture) ** 2).sum(axis=2)) * self._strictness
         scores = (strays * track.tracked[_JOINTS]).max(axis=1).tolist()
         rows = [row for row, needed in enumerate(self.needed) if track.serves(needed)]

@@ -1,4 +1,4 @@
-"""The live recogniser of one person's stream: from a frame, through the proposers, to the decider."""
+"""The live recogniser of one person's stream: from a frame, by the proposers, to the decider."""
 
 import math
 from collections.abc import Sequence

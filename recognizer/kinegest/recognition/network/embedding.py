@@ -36,7 +36,7 @@ AFTER_TICKS = 3
 N_PLACES = 36
 """The chest's travel, the head, the shoulders' twist and the hips, then the eight of `_LIMBS`."""
 N_FEATURES = 3 * N_PLACES + 2
-"""The places, the same about their mean, their steps, the size, and how long each step took."""
+"""The places, the same about their mean, their steps, the size, and how sharply the path turns."""
 KERNELS_AND_STRIDES = ((1, 1), (4, 2), (3, 1), (4, 2), (3, 1), (6, 6))
 
 _LIMBS = tuple(joint + side for joint in (ELBOW, HAND, KNEE, ANKLE) for side in (0, RIGHT))
@@ -92,7 +92,7 @@ def features_of(
     for at in range(N_PLACES):
         weights[at] *= spreads[at // 3]
     n_before, n_own = len(BEFORE), N_STEPS - len(BEFORE) - 1
-    steps, (own, rows, _) = np.empty((N_STEPS, N_PLACES)), evenly_spaced(path, weights, n_own)
+    steps, own = np.empty((N_STEPS, N_PLACES)), evenly_spaced(path, weights, n_own)[0]
     for row, share in enumerate(BEFORE):
         tick = max(first - round(share * len(path)), oldest)
         _fill_places(poses[tick % len(poses)], origin, seen, steps[row])
@@ -116,11 +116,13 @@ def features_of(
             features[row, N_PLACES + at] = 2 * away / (1 + abs(away) / 2)
             features[row, 2 * N_PLACES + at] = 2 * onward / (1 + abs(onward) / 2)
         features[row, -2], features[row, -1] = math.log(4 * radius), 0.0
-    # Slowing down shows a corner. The first and the last step hold a take's stillness.
-    lags = np.log(np.diff(rows[1:-1]) + 0.05)
-    usual = np.median(lags)
-    for row, lag in enumerate(lags):
-        features[n_before + 2 + row, -1] = 3 * min(max(lag - usual, -0.7), 1.0)
+    for row in range(1, n_own - 1):
+        bend = length = 1e-12
+        for at in range(N_PLACES):
+            into, onward = own[row, at] - own[row - 1, at], own[row + 1, at] - own[row, at]
+            bend += (weights[at] * (onward - into)) ** 2
+            length += weights[at] ** 2 * (onward**2 + into**2)
+        features[n_before + row, -1] = 5 * math.sqrt(bend / length) - 2
     return features
 
 

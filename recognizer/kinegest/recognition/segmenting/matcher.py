@@ -25,14 +25,18 @@ SHORTEST_STEP_M = 0.004
 """No step is shorter, or a still hand's jitter would trace a small gesture."""
 SLIP = 0.2
 """The cost of a step without a partner. Lower allows other proportions."""
-MAX_COST = 0.5
-"""The most that a step may cost in a stretch that is proposed. Higher scores more, and is slower."""
+MAX_COST = 0.42
+"""The most that a step may cost in a stretch that is proposed. Higher finds more, and is slower."""
 MOST_AT_ONCE = 4
 """How many stretches one tick may propose. More makes the worst frame slower."""
 STRAIGHT = 0.8
 """A template is straight if its ends are this share of its length apart."""
 LONGEST_PAUSE_S = 0.7
 """A longer pause ends a match, unless the take pauses too. Longer joins unrelated movements."""
+RESTED_SHARE = 0.33
+"""After this share of that pause, a gesture is no longer under way. Lower cuts a "t" short."""
+BRIEF_COST = 0.15
+"""The most that a beginning costs more for being under a second long, since those fit by chance."""
 STAY_S = 0.3
 """How long after its end a gesture that stays there is scored. Shorter takes a turn for a hold."""
 LEAD_IN_S = 0.25
@@ -43,6 +47,7 @@ RUNNING_SHARE = 0.25
 """And while it had this share of the stroke's speed."""
 
 _FAR = 1e6
+_LONGEST_TICKS = RING // 2
 _ROW = record_type(
     gesture="i8",
     n_steps="i8",
@@ -57,7 +62,7 @@ _TRAIL = record_type(stepped="i8", first="i8", last="i8", cost="f8", waits="?")
 _PROPOSAL = record_type(template="i8", first="i8", last="i8", cost="f8", share="f8")
 
 Proposal = tuple[int, int, int, float, float]
-"""A template's number, the first and the last tick, the cost of a step, and the share that is made."""
+"""A template's number, the first and last tick, the cost of a step, and the share that is made."""
 
 
 class Patterns:
@@ -110,12 +115,12 @@ class Matcher:
         self._begun = bound(_begun, *warps, *seen)
 
     def proposals(self) -> Sequence[Proposal]:
-        """Take in the track's new ticks. Returns each gesture's best stretches that have just ended."""
+        """Take in the track's new ticks. Returns the best stretches that have just ended."""
         count = self._advance()
         return self._found[:count].tolist() if count else ()
 
     def begun(self) -> Sequence[Proposal]:
-        """The best match of each gesture that is unfinished, or whose end is still being watched."""
+        """The best match of each gesture that is unfinished, or whose end is still watched."""
         return list(self._found[: self._begun()].tolist())
 
 
@@ -144,11 +149,15 @@ def _run_start(
 ) -> int:
     """A straight stroke is judged on the hand's whole run, or any long sweep would contain one."""
     start = first
-    while start > max(last - RING // 2, 0):
+    while start > max(last - _LONGEST_TICKS, 0):
         along = stride = whole = 0.0
         for place, axis in enumerate(axes):
-            step = weights[place] * (poses[start % RING, axis] - poses[(start - 1) % RING, axis])
-            stroke = weights[place] * (poses[last % RING, axis] - poses[first % RING, axis])
+            step = weights[place] * (
+                poses[start % len(poses), axis] - poses[(start - 1) % len(poses), axis]
+            )
+            stroke = weights[place] * (
+                poses[last % len(poses), axis] - poses[first % len(poses), axis]
+            )
             along, stride, whole = along + step * stroke, stride + step**2, whole + stroke**2
         stride, whole = math.sqrt(stride), math.sqrt(whole)
         if (
@@ -161,9 +170,9 @@ def _run_start(
 
 
 @compiled(fastmath=True)
-def _best_few(rows: np.ndarray, found: np.ndarray, count: int, each_gesture: int) -> int:
-    """Move the cheapest to the front, so that one gesture's many takes cannot crowd out another's."""
-    for kept in range(min(count, MOST_AT_ONCE)):
+def _best_few(rows: np.ndarray, found: np.ndarray, count: int, each_gesture: int, most: int) -> int:
+    """Move the cheapest to the front, where one gesture's many takes cannot crowd out another's."""
+    for kept in range(min(count, most)):
         best = -1
         for index in range(kept, count):
             siblings = 0
@@ -179,7 +188,7 @@ def _best_few(rows: np.ndarray, found: np.ndarray, count: int, each_gesture: int
         one.template, other.template = other.template, one.template
         one.first, other.first, one.last, other.last = other.first, one.first, other.last, one.last
         one.cost, other.cost, one.share, other.share = other.cost, one.cost, other.share, one.share
-    return min(count, MOST_AT_ONCE)
+    return min(count, most)
 
 
 @compiled(inline="always")
@@ -214,9 +223,9 @@ def _advance(
         row, trail, is_proposed = rows[t], trails[t], False
         for place in range(row.n_busy * (changed != 0)):
             if changed >> axes[t, place] // 3 & 1:
-                places[t, place] = poses[max(status[0] - 1, 0) % RING, axes[t, place]]
+                places[t, place] = poses[max(status[0] - 1, 0) % len(poses), axes[t, place]]
         for tick in range(status[0], n_ticks * (row.needed & ~tracked == 0)):
-            pose, away = poses[tick % RING], 0.0
+            pose, away = poses[tick % len(poses)], 0.0
             if trail.waits and tick - trail.last >= row.look and not is_proposed:
                 first, n_busy = trail.first, row.n_busy
                 if row.is_straight:
@@ -246,10 +255,13 @@ def _advance(
             trail.stepped, first = tick, starts[t, n_steps - 1]
             cost = costs[t, n_steps - 1] / n_steps
             # While a match is still improving, its earlier ends are not worth scoring.
-            if cost < (trail.cost if trail.waits else MAX_COST) and 2 <= tick - first < RING // 2:
+            if (
+                cost < (trail.cost if trail.waits else MAX_COST)
+                and 2 <= tick - first < _LONGEST_TICKS
+            ):
                 trail.first, trail.last, trail.cost, trail.waits = first, tick, cost, True
     status[0], status[1] = n_ticks, tracked
-    return int(_best_few(rows, found, count, 2)) if count else 0
+    return int(_best_few(rows, found, count, 2, MOST_AT_ONCE)) if count else 0
 
 
 @compiled(fastmath=True)
@@ -267,14 +279,15 @@ def _begun(
     now, count = states[0].n_ticks - 1, 0
     for t in range(len(rows)):
         row, trail, best = rows[t], trails[t], found[count]
-        best.cost = MAX_COST
-        if trail.waits:
-            _fill(best, t, trail.first, trail.last, trail.cost, 1.0)
-        for step in range(
-            row.n_steps // 4, (row.n_steps - 1) * (now - trail.stepped < row.pause // 3)
-        ):
-            cost, first = costs[t, step] / (step + 1), starts[t, step]
-            if cost < best.cost and 2 <= now - first < RING // 2:
-                _fill(best, t, first, now, cost, (step + 1) / row.n_steps)
-        count += best.cost < MAX_COST
-    return int(_best_few(rows, found, count, 1))
+        best.cost = _FAR
+        for step in range(2, row.n_steps):
+            first, last, cost = starts[t, step], now, costs[t, step] / (step + 1)
+            is_moving = now - trail.stepped < RESTED_SHARE * row.pause
+            if step == row.n_steps - 1:
+                first, last, cost, is_moving = trail.first, trail.last, trail.cost, trail.waits
+            is_likely = is_moving and cost < MAX_COST and 2 <= now - first < _LONGEST_TICKS
+            cost += BRIEF_COST * max(1 - (last - first) / HZ, 0.0)
+            if is_likely and cost < best.cost:
+                _fill(best, t, first, last, cost, (step + 1) / row.n_steps)
+        count += best.cost < _FAR
+    return int(_best_few(rows, found, count, 1, 2 * MOST_AT_ONCE))

@@ -1,16 +1,32 @@
-"""A stretch of a track, measured: its path without its pace, its pace, and how it ended."""
+"""A stretch of a track, measured: its path, pace and ending, and how far two paths differ."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kinegest.recognition.compiled import compiled
-from kinegest.recognition.preprocessing.paths import evenly_spaced
+from kinegest.recognition.preprocessing.distance import warp_distances
+from kinegest.recognition.preprocessing.layout import Layout
+from kinegest.recognition.preprocessing.paths import (
+    DIRECTION,
+    evenly_spaced,
+    fill_shape,
+    spreads_of,
+)
 from kinegest.recognition.preprocessing.track import HZ, Track
 from kinegest.skeleton import Floats
 
 N_POINTS = 25
+STRAY = 0.5
+"""How much a limb counts that moves in the stream alone. Higher minds a busy second hand."""
+_NEGLIGIBLE_SHARE = 0.15
+"""A joint that counts less is left out, which saves time."""
+_DIRECTION_WEIGHT = 0.7
+"""How much a piece's direction counts beside its position. Higher minds jitter."""
+_BAND = 5
+"""How many pieces the warp may slip. More allows other proportions."""
 _JITTER_M = 0.015
 """A shorter stride is no part of a jump."""
 _LEAST_JUMP_M = 0.12
@@ -109,3 +125,42 @@ def _measure(
         gap_m(poses[newest % ring], poses[last % ring], weights),
         _jump(raw, first, last, lead),
     )
+
+
+def shape_distance(
+    made: Stretch, taught: Stretch, shares: Floats, seen: NDArray[np.bool_], layout: Layout
+) -> float:
+    """The warp distance between two stretches' shapes, in the joints that are `seen`.
+
+    A joint counts by its share of the movement in the take, or by `STRAY` times that in the stretch
+    if that is more. So idle limbs are muted, and yet a two-handed push is no one-handed jab.
+    """
+    return _distance(made.points, taught.points, shares, seen, layout.axis_weights, layout.noise_m)
+
+
+@compiled(fastmath=True)
+def _distance(
+    made: Floats,
+    taught: Floats,
+    shares: Floats,
+    seen: NDArray[np.bool_],
+    axes: Floats,
+    noise_m: Floats,
+) -> float:
+    spreads = spreads_of(made, axes, noise_m) * seen
+    busiest, kept, n_kept = spreads.max() + 1e-12, np.empty(len(axes), np.int64), 0
+    weights = np.empty(len(axes))
+    for axis in range(len(axes)):
+        share = max(shares[axis // 3], STRAY * spreads[axis // 3] / busiest)
+        if share > _NEGLIGIBLE_SHARE and seen[axis // 3]:
+            kept[n_kept], weights[n_kept], n_kept = axis, share * axes[axis], n_kept + 1
+    shapes, path = np.empty((2, N_POINTS - 1, 2, n_kept)), np.empty((N_POINTS, n_kept))
+    for which, points in enumerate((made, taught)):
+        for point in range(N_POINTS):
+            for place in range(n_kept):
+                path[point, place] = weights[place] * points[point, kept[place]]
+        fill_shape(path, shapes[which])
+        for piece in range(N_POINTS - 1):
+            for place in range(n_kept):
+                shapes[which, piece, DIRECTION, place] *= _DIRECTION_WEIGHT
+    return float(warp_distances(shapes[0], shapes[1:], _BAND)[0])

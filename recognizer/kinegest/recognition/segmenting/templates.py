@@ -63,8 +63,10 @@ class Cut:
         How much each joint moves, with 1 for the busiest.
     repeats : bool
         Whether it may go on and on, as swings and circles do.
+    raises : bool
+        Whether its take raises a hand from rest, for a stroke that does not repeat.
     filler : float
-        The share of its path that is only raising and lowering a hand.
+        The share of its path that is only raising and lowering that hand.
     """
 
     track: Track
@@ -76,6 +78,7 @@ class Cut:
     shares: Floats
     repeats: bool = False
     stays: bool = False
+    raises: bool = False
     filler: float = 0.0
 
     @property
@@ -96,6 +99,8 @@ class Template:
     ----------
     lead : int
         The joint that carries the movement, as a position in the layout.
+    n_moving : float
+        How many joints move, counted by their shares.
     needed : int
         A bit for each joint without which a stream cannot show the gesture.
     """
@@ -104,6 +109,7 @@ class Template:
     weights: Floats
     stretch: Stretch
     lead: int
+    n_moving: float
     needed: int
     hand: Hand
 
@@ -119,6 +125,7 @@ def cuts_of(take: Take, layout: Layout, limbs: Collection[Limb] = ()) -> list[Cu
         shares = _shares(path[start : stop + 1], layout, whole.counted)
         return replace(whole, reading=reading, first=start, last=stop, shares=shares)
 
+    whole.raises = raises
     early = cut(Reading.EARLY, 0, last)
     hands = [hand for hand in layout.hands if hand is not None and early.shares[hand] > _BUSY_SHARE]
     if raises:
@@ -128,7 +135,10 @@ def cuts_of(take: Take, layout: Layout, limbs: Collection[Limb] = ()) -> list[Cu
         # One hand may begin either way. Further swings carry on the same event.
         count = min(LEAST_SWINGS, len(turns) - 1)
         spans = list(zip(turns, turns[count:], strict=False))[: 1 + (len(hands) == 1)]
-        swings = [replace(cut(Reading.STROKE, *span), repeats=True, filler=0.0) for span in spans]
+        swings = [
+            replace(cut(Reading.STROKE, *span), repeats=True, raises=False, filler=0.0)
+            for span in spans
+        ]
         return swings + [whole] * (whole.filler < 0.5)
     is_mere_raise = raises and len(hands) == 1 and _goes_straight_up(early, hands[0])
     strokes = [replace(cut(Reading.STROKE, first, last), filler=0.0)] if first > 0 else []
@@ -231,6 +241,7 @@ def _template(cut: Cut) -> Template:
         weights,
         stretch_of(cut.track, cut.first, cut.last, weights, lead),
         lead,
+        max(float(cut.shares.sum()), 1.0),
         sum(1 << joint for joint in np.flatnonzero(needed).tolist()),
         "both" if left and right else "left" if left else "right" if right else None,
     )
