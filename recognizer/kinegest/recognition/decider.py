@@ -22,6 +22,12 @@ LONGEST_WAIT_S = 1.5
 """How long a match may wait for a rival that is under way."""
 RIVAL_START_SHARE = 0.5
 """A rival must have begun within this share of the match. Higher waits for the next gesture."""
+RIVAL_MARGIN = 0.3
+"""How much worse an unfinished rival may score and be waited for. More fires later."""
+RIVAL_LENGTH = 0.9
+"""And how long it must be beside the match. Lower waits for gestures that cannot win."""
+SAME_MOVEMENT_SHARE = 0.85
+"""A match that begins within this share of its own event is that event. Higher misses a repeat."""
 WORTHLESS_SCORE = 1.1
 """Above 1, so that a whole gesture which barely matches can still beat a short part of it."""
 BEST_SCORE = 0.4
@@ -145,16 +151,7 @@ class Decider:
         return Found(tuple(_detection(each, time) for each in self.fired), refusals)
 
     def _consider(self, candidate: Candidate, time: float) -> None:
-        last = self._last
-        if last is not None and candidate.label == last.label:
-            # It is a later end of what has fired, or further swings of the same wave.
-            is_same = candidate.start < last.after(RIVAL_START_SHARE)
-            goes_on = candidate.repeats and candidate.start < self._spent_until + REPEAT_GAP_S
-            if is_same or goes_on:
-                if candidate.score < (last.score if is_same else NEAR_SCORE):
-                    self._spend(candidate.end)
-                return
-        if candidate.overlaps(self._spent_until):
+        if self._is_spent(candidate):
             return
         self._near_misses.note(candidate, time)
         if candidate.score >= 1:
@@ -164,6 +161,24 @@ class Decider:
             since = min((each.since for each in beaten), default=time)
             self._waiting = [each for each in self._waiting if each not in beaten]
             self._waiting.append(_Waiting(candidate, since, time))
+
+    def _is_spent(self, candidate: Candidate) -> bool:
+        """Whether it is part of what has fired. More of the same gesture uses up its stretch too."""
+        last = self._last
+        if last is None:
+            return False
+        is_alike = candidate.label == last.label
+        if is_alike and candidate.start < last.after(SAME_MOVEMENT_SHARE):
+            is_more = candidate.score < max(last.score, SURE_SCORE)
+        elif is_alike and candidate.repeats and candidate.start < self._spent_until + REPEAT_GAP_S:
+            is_more = candidate.score < NEAR_SCORE
+        else:
+            return candidate.start < last.after(RIVAL_START_SHARE) or candidate.overlaps(
+                self._spent_until
+            )
+        if is_more:
+            self._spend(candidate.end)
+        return True
 
     def _spend(self, until: float) -> None:
         self._spent_until = max(self._spent_until, until)
@@ -176,10 +191,13 @@ class Decider:
             return False
         if match.score > SURE_SCORE and time - waiting.improved_at < SETTLING_S:
             return True
-        began_by, worth = match.after(RIVAL_START_SHARE), _worth(match)
+        began_by, bar = match.after(RIVAL_START_SHARE), match.score + RIVAL_MARGIN
         return any(
-            rival.label != match.label and rival.start <= began_by and _worth(rival) > worth
+            rival.start <= began_by
+            and rival.score < bar
+            and rival.length_m > RIVAL_LENGTH * match.length_m
             for rival in self._under_way()
+            if rival.label != match.label
         )
 
     def _settle(self, winner: Candidate, time: float) -> tuple[Refusal, ...]:

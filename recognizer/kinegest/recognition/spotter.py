@@ -164,6 +164,7 @@ def warm_up(repertoire: Repertoire) -> None:
     for time in (0.0, 0.1):
         spotter.push(time, Body(np.arange(1.0, 3 * N_JOINTS + 1).reshape(-1, 3)))
     spotter.progress()
+    repertoire.desk.warm_up()
     evenly_spaced(np.eye(3), np.ones(3), 2)
     if repertoire.scorer is not None:
         label, [template, *_] = next(iter(repertoire.scorer.templates.items()))

@@ -19,7 +19,7 @@ from kinegest.recognition.preprocessing.track import HZ, Track
 from kinegest.skeleton import Floats
 
 N_POINTS = 25
-STRAY = 0.5
+STRAY = 0.75
 """How much a limb counts that moves in the stream alone. Higher minds a busy second hand."""
 _NEGLIGIBLE_SHARE = 0.15
 """A joint that counts less is left out, which saves time."""
