@@ -26,11 +26,16 @@ CHANNELS = (N_FEATURES, 64, 96, 96, 96, 96, 64)
 _N_GENERATED = 44
 _N_REAL = 20
 """The pairs of each kind in a batch."""
-_N_OFFERED, _OFFERED_STEPS = 12_000, 500
+_N_OFFERED = 12_000
+_OFFERED_STEPS = 500
 """Each pair's hardest negative is the nearest of so many stretches, renewed after so many steps."""
 _N_BANKED = 6000
-_SHARPNESS, _MIDDLE_COSINE = 16, 0.65
-_ALIKE_SIGNATURES, _ALIKE_PLACES = 0.75, 0.2
+"""The size of the null class. More make the weights larger, and a user's training slower."""
+_SHARPNESS = 16
+_MIDDLE_COSINE = 0.65
+"""The loss wants pairs over this cosine, and all else under it."""
+_ALIKE_SIGNATURES = 0.75
+_ALIKE_PLACES = 0.2
 """Stretches that are nearer than either of these may be taken for each other."""
 
 

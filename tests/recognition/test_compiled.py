@@ -1,4 +1,6 @@
 import importlib
+import os
+import subprocess
 import sys
 
 import pytest
@@ -69,3 +71,16 @@ def test_the_next_folder_serves_where_the_first_cannot(start, cache, monkeypatch
     cache.touch()
     monkeypatch.setattr(compile_cache, "_folders", lambda: [cache, cache.with_name("spare")])
     assert [start(), start()] == [(21, False), (21, True)]
+
+
+def test_recognition_runs_as_plain_python_for_a_debugger():
+    program = """
+from kinegest import Gesture, GestureSettings, train
+from kinegest.synthetic import Script, gesture_take, pose_take
+push = Gesture("push", [gesture_take("push")], GestureSettings(ready="push"))
+pose = Gesture("up", [pose_take("hands_up")], GestureSettings(pose=True))
+take = Script(seed=4).stand(0.3).gesture("push").take()
+print(*(each.label for each in train([push, pose]).spot(take)))
+"""
+    plain = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=plain).split() == [b"push"]

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from kinegest import Gesture, KinegestError
+from kinegest import Gesture, GestureSettings, KinegestError
 from kinegest.profile import Profile
 from kinegest.profile.catalogue import add_starter_gestures
 from kinegest.synthetic import Script, gesture_take
@@ -127,3 +127,14 @@ def test_a_short_jab_is_silenced_and_the_ready_push_still_fires(tmp_path):
         assert fired(profile.train(), jab.stream) == []
         pushes = [made(profile, lambda s: s.gesture("push"), seed) for seed in range(30, 36)]
         assert [each.label for each in pushes] == ["push"] * 6
+
+
+def test_a_missed_movement_can_always_be_a_take_of_its_own_gesture(profile):
+    # Two zeds in a row cannot fire once, so no remedy is seen to help.
+    script = Script(seed=3).stand(1).path(ZED).stand(1).path(ZED).stand(1)
+    missed = Movement(script.take(), script.strokes[0][0], script.strokes[1][1])
+    profile.add_takes("zed", gesture("zed", ZED).takes, GestureSettings(sensitivity=0.25))
+    taught = profile.snapshot()
+    assert missed.fired(taught.train()) == []
+    remedy = find_remedy(taught, missed, taught.gestures[-1])
+    assert (remedy.gesture.name, len(remedy.take)) == ("zed", len(missed.take))

@@ -24,7 +24,9 @@ _TWIN_CONFIDENCE = confidence_of(0.45)
 _FIRM_CONFIDENCE = confidence_of(0.65)
 """A gesture that fires this firmly on the whole of another is confused with it."""
 _SIBLING_MARGIN = 1.15
+"""So are two whose takes are at most this much further apart than each one's own."""
 _PART_SHARE = 0.7
+"""An event that covers less of a stroke is a part of it."""
 _TAKES_TRIED = 5
 
 

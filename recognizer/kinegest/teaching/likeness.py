@@ -16,9 +16,15 @@ from kinegest.recognition.preprocessing.phases import stroke_of
 from kinegest.skeleton import Take
 
 MAX_SIBLING_DISTANCE = 1.7
+"""A take that is further from all its siblings is queried. Lower queries a loose repeat."""
 MAX_POSE_GAP_M = 0.3
+"""The same for a pose's part that differs most."""
 MAX_FINGER_SCORE = 1.6
-_SMALL_M, _LEADING_SHARE = 0.12, 0.7
+"""The same for the fingers."""
+_SMALL_M = 0.12
+"""In a movement under this, the idle joints' jitter would decide."""
+_LEADING_SHARE = 0.7
+"""A joint that reaches less than this share of the furthest is idle."""
 
 
 def resembles(take: Take, siblings: Sequence[Take], *, pose: bool) -> bool:

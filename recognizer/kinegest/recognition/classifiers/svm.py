@@ -11,7 +11,10 @@ from kinegest.recognition.classifiers.base import Codes, Machine, ShapeClassifie
 from kinegest.recognition.preprocessing.distance import BAND, warp_distances
 from kinegest.skeleton import Floats
 
-_N_WARPED, _GAMMA_SCALE = 100, 4
+_N_WARPED = 100
+"""Only so many of the nearest shapes are warped. More are slower, and add next to nothing."""
+_GAMMA_SCALE = 4
+"""Brings the setting `gamma` to the scale of these distances."""
 
 
 def _fitted(rows: Floats, is_own: NDArray[np.bool_], **settings: object) -> Any:

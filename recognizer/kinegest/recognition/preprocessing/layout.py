@@ -25,6 +25,7 @@ _PARTS = (
     (Joint.ANKLE_RIGHT, Joint.FOOT_RIGHT),
 )
 _MOVING_SHARE = 0.6
+"""A joint carries a take's movement from this share of the busiest one's on."""
 # People steer their hands less exactly in depth than across.
 _AXIS_WEIGHTS = (1.0, 1.0, 0.75)
 _PART_OF = {joint: part for part in _PARTS for joint in part}

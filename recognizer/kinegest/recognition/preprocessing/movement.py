@@ -11,18 +11,32 @@ from kinegest.recognition.preprocessing.hands import finger_movement, finger_spa
 from kinegest.recognition.preprocessing.layout import Layout
 from kinegest.skeleton import Floats, Joint, Take
 
-_MEDIAN_S = 0.16
-_SPEED_S = 0.16
+_STEADYING_S = 0.16
+"""Places and speeds are taken over this time. Shorter takes a sensor's flicker for movement."""
 _PAUSE_S = 0.12
+"""A longer pause parts two movements. Shorter parts a wave at each turn."""
 _PAUSE_FRAMES = 3.5
-# An idle knee or ankle jumps about twice as far as an idle hand.
+"""The same for a slow source, where smoothing makes every turn look like a short pause."""
 _LEG_WEIGHT = 0.5
+"""An idle knee or ankle jumps about twice as far as an idle hand."""
 _CARRYING_SHARE = 0.4
-_BURST_SHARE, _MOVING_SHARE = 0.25, 0.12
-# As multiples of the smallest movement: the least reach of a burst, and the least way in a second.
-_BURST_REACHES, _MOVING_REACHES = (0.75, 1.9), (1.0, 3.1)
-_EXTENT_SHARE, _PEAK_SHARE = 0.06, 0.2
-_WINDOW_S, _MARGIN_S = 0.4, 0.1
+"""A joint that reaches this share of the furthest carries the movement."""
+_BURST_SHARE = 0.25
+"""A burst reaches this share of the furthest. Lower counts a settling hand as a second one."""
+_BURST_REACHES = (0.75, 1.9)
+"""The bounds on that reach, as multiples of the smallest movement."""
+_MOVING_SHARE = 0.12
+"""A burst lasts while it has this share of the top speed."""
+_MOVING_REACHES = (1.0, 3.1)
+"""The bounds on that speed, as smallest movements a second."""
+_WINDOW_S = 0.4
+"""Stillness is judged over this time, so that the slow sway of someone waiting does not add up."""
+_EXTENT_SHARE = 0.06
+"""In that time a moving joint goes this share of its extent. Higher trims a slow start."""
+_PEAK_SHARE = 0.2
+"""Or this share of its furthest, for a gesture that is slow throughout."""
+_MARGIN_S = 0.1
+"""So much stillness is left at either end."""
 
 
 class Burst(NamedTuple):
@@ -64,7 +78,7 @@ class Motion:
     @cached_property
     def speeds(self) -> Floats:
         """Of shape (n_frames, n_joints), in metres a second; a leg's speed counts half."""
-        half = max(self._frames_in(_SPEED_S / 2), 1)
+        half = max(self._frames_in(_STEADYING_S / 2), 1)
         padded = self._padded(self.track, half)
         steps = np.linalg.norm(padded[2 * half :] - padded[: -2 * half], axis=2)
         return steps * self._weights / (2 * half * self._frame_s)
@@ -72,7 +86,6 @@ class Motion:
     def runs(self, moving: np.ndarray, pause_s: float = _PAUSE_S) -> list[Burst]:
         """The stretches of the frames that are marked as `moving`, parted by pauses."""
         frames = np.flatnonzero(moving)
-        # At a low frame rate, smoothing makes every turning point look like a short pause.
         pause_s = max(pause_s + self._frame_s, _PAUSE_FRAMES * self._frame_s)
         pauses = np.flatnonzero(np.diff(self.clock[frames]) > pause_s)
         return [Burst(run[0], run[-1]) for run in np.split(frames, pauses + 1) if len(run)]
@@ -96,7 +109,7 @@ class Motion:
         return bool(np.linalg.norm(np.ptp(self.track, axis=0), axis=1).max() >= least_m)
 
     def _steadied(self, points: Floats) -> Floats:
-        half = min(self._frames_in(_MEDIAN_S / 2), len(points) // 5)
+        half = min(self._frames_in(_STEADYING_S / 2), len(points) // 5)
         windows = sliding_window_view(self._padded(points, half), 2 * half + 1, axis=0)
         return np.sort(windows, axis=-1)[..., half]
 
@@ -125,7 +138,6 @@ def trim_stillness(take: Take) -> Take:
     # Idle legs jitter more than they move: only the joints that carry the gesture have a say.
     joints, clock = motion.track[:, extents >= extents.max() / 2], take.clock
     later = np.searchsorted(clock, clock + _WINDOW_S).clip(max=len(take) - 1)
-    # Measured over a short window, so that the slow sway of someone waiting does not add up.
     travel = np.linalg.norm(joints[later] - joints, axis=2).max(axis=1)
     least = min(_EXTENT_SHARE * extents.max(), _PEAK_SHARE * travel.max())
     moving = np.flatnonzero(travel >= least)

@@ -26,6 +26,7 @@ N_PIECES = 32
 DIRECTION, POSITION = range(2)
 
 _JITTER_SHARE = 0.03
+"""A move under this share of a path's extent adds no length. Lower lengthens a pause."""
 
 
 @compiled(fastmath=True, inline="always")

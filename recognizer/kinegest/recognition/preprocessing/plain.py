@@ -16,11 +16,19 @@ from kinegest.skeleton import Floats, Joint, Take
 USUAL_EXTENT_M = 0.5
 """The busiest number of a usual take is scaled to move this far, as a hand would."""
 
-_SHORTEST_REACH_M, _LONGEST_REACH_M = 0.04, 5.0
+_SHORTEST_REACH_M = 0.04
+_LONGEST_REACH_M = 5.0
+"""Numbers that move less or more than these cannot be a joint's metres."""
 _N_SAMPLES = 9
-_UNIT_OVER_JITTER, _SIGNAL_OVER_JITTER = 40, 10
+"""So many frames of a take are checked for a person's proportions."""
+_UNIT_OVER_JITTER = 40
+"""No unit is under this many times its number's jitter. Lower makes noise a gesture."""
+_SIGNAL_OVER_JITTER = 10
+"""A number that moves less than this many times its jitter is idle."""
 _FEWEST_VALUES = 4
+"""A number with fewer different values only twitches."""
 _OTHER_UNIT_SHARE = 1 / 50
+"""A number that is this small beside the rest has a unit of its own."""
 _SIZE_RANGE = 3
 """A number that leads a take has a unit within this factor of its own largest movement."""
 

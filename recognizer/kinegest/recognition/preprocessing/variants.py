@@ -8,9 +8,18 @@ from kinegest.recognition.preprocessing.phases import LEAST_SWINGS, take_phases
 from kinegest.skeleton import Floats, Joint, Take
 
 N_STARTS = 8
+"""At how many points a closed figure may begin. More cost time on every frame."""
 
-_ELBOW_SHARE, _SIDEWAYS_SHARE, _RAISE_M = 0.4, 0.15, 0.15
-_KNOWN_FRAMES, _NEAR_M = 100, 0.08
+_ELBOW_SHARE = 0.4
+"""An elbow moves about this share as far as its hand."""
+_SIDEWAYS_SHARE = 0.15
+"""A stroke with less of its movement across has no side to keep."""
+_RAISE_M = 0.15
+"""A hand that climbs this far before its stroke came from rest."""
+_KNOWN_FRAMES = 100
+"""An elbow's place is guessed from at most so many frames of the take."""
+_NEAR_M = 0.08
+"""Those count in which the hand was about this near."""
 _OPPOSITES = [joint.opposite for joint in Joint]
 _ARMS = (
     (Joint.ELBOW_LEFT, (Joint.HAND_LEFT, Joint.WRIST_LEFT, Joint.HAND_TIP_LEFT, Joint.THUMB_LEFT)),
