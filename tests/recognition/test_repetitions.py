@@ -5,7 +5,9 @@ import pytest
 
 from kinegest import Engine, Gesture, GestureSettings, Joint, KinegestError, Take, train
 from kinegest.events import Reason
-from workouts import acted, exercise, front_raise, repetition, side_raise, squat, still, way
+from kinegest.recognition.starter import starter_gestures
+from kinegest.synthetic import Script
+from workouts import ARM, acted, exercise, front_raise, repetition, side_raise, squat, still, way
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +57,23 @@ def test_a_shallow_one_is_told_so_and_counts_once_the_least_depth_is_lowered(mod
     found, (missed,) = events(model, shallow)
     assert (found, missed.label, missed.reason) == ([], "squat", Reason.TOO_SHALLOW)
     assert labels(train([exercise(squat, least_depth=0.3)]), shallow) == ["squat"]
+
+
+def test_a_shallow_one_in_the_middle_of_a_set_is_told(model):
+    found, missed = events(model, acted(squat, repetition(), repetition(2, 0.4), repetition()))
+    assert (len(found), [each.reason for each in missed]) == (2, [Reason.TOO_SHALLOW])
+
+
+def test_a_command_during_a_hold_fires_at_once_and_the_hold_still_counts():
+    hold = acted(squat, way(1, 0, 1), still(12, 1), way(1, 1, 0))
+    swipe = Script().stand(6).gesture("swipe_left").stand(9).take().points[: len(hold)]
+    points = hold.points.copy()
+    points[:, ARM] += (swipe - swipe[0])[:, ARM]
+    starters, both = starter_gestures(), Take(points, hold.times)
+    (alone,), (swiped, counted) = (
+        train(starters + own).spot(both) for own in ([], [exercise(squat)])
+    )
+    assert swiped == alone and counted.hold_s == pytest.approx(12, abs=0.5)
 
 
 def test_a_hold_that_sags_and_a_pause_on_the_way_are_one_repetition(model):

@@ -58,6 +58,8 @@ class Candidate:
         poor its score, and so is every other that scores under `NEAR_SCORE`.
     share : float
         For a gesture that is still under way, how much of it is made.
+    is_repetition : bool
+        A whole repetition of an exercise. Another gesture may have fired during its hold.
     details : dict
         Further fields of the `Detection`.
     """
@@ -77,6 +79,7 @@ class Candidate:
     repeats: bool = False
     dwell_s: float = 0.0
     share: float = 1.0
+    is_repetition: bool = False
     details: dict[str, Any] = field(default_factory=dict)
 
     def overlaps(self, earlier_end: float) -> bool:

@@ -112,7 +112,7 @@ class Decider:
         self._holds: dict[str, _Hold] = {}
         self._last: Candidate | None = None
         self._may_be_undone = False
-        self._spent_until = -math.inf
+        self._spent_until = self._counted_until = -math.inf
         self.fired: list[Candidate] = []
 
     @property
@@ -164,6 +164,8 @@ class Decider:
 
     def _is_spent(self, candidate: Candidate) -> bool:
         """Whether it is part of what has fired. More of the same gesture uses up its stretch too."""
+        if candidate.is_repetition:
+            return candidate.overlaps(self._counted_until)
         last = self._last
         if last is None:
             return False
@@ -208,6 +210,8 @@ class Decider:
         refusals = self._near_misses.answer(winner, reason, time)
         self._last, self._may_be_undone = winner, reason is None
         self._spend(winner.end)
+        if winner.is_repetition:
+            self._counted_until = winner.end
         if reason is None:
             self.fired.append(winner)
             # A hand is shown before it swipes, and that is no sign of its own.

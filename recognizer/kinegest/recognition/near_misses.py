@@ -40,7 +40,8 @@ class NearMisses:
         self._noted_at = self._hushed_until = self._told_until = -math.inf
 
     def note(self, candidate: Candidate, time: float) -> None:
-        is_told = candidate.start < self._hushed_until or candidate.overlaps(self._told_until)
+        is_retraction = candidate.start < self._hushed_until and not candidate.is_repetition
+        is_told = is_retraction or candidate.overlaps(self._told_until)
         if candidate.score >= 1 and is_told:
             return
         if candidate.score < NEAR_SCORE or candidate.explanation:

@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
 
-from kinegest.sources.hints import hints
 from kinegest_app.gui.teaching.coach import Coach, Screen
 from kinegest_app.gui.teaching.cue_panels import LessonPanel, RehearsalPanel
 from kinegest_app.gui.teaching.review_panel import ReviewPanel
@@ -19,12 +18,10 @@ from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.text import BigLabel
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.preview import FingersWanted
+from kinegest_app.state.status import SteadyHint
 
 if TYPE_CHECKING:
     from kinegest.recognition.engine import Step
-
-HINT_S = 0.4
-"""A hint must hold for this long before it is shown, or it would flicker."""
 
 
 class TeachingPage(QWidget):
@@ -40,7 +37,7 @@ class TeachingPage(QWidget):
         self.skeleton.follow(workspace)
         self.hint = BigLabel(role="warning")
         self.hint.setFixedHeight(56)
-        self._pending_hint = ("", 0.0)
+        self._hint = SteadyHint()
         self._fingers = FingersWanted()
         self._stack = QStackedWidget()
         for screen in Screen:
@@ -95,10 +92,6 @@ class TeachingPage(QWidget):
         self.setup.offer(name)
 
     def _show_hint(self, step: Step) -> None:
-        if not self.isVisible():
-            return
-        hint, time = next(iter(hints(step.body)), ""), step.frame.time
-        if hint != self._pending_hint[0]:
-            self._pending_hint = (hint, time)
-        elif abs(time - self._pending_hint[1]) >= HINT_S:
-            self.hint.setText(hint)
+        if self.isVisible():
+            self._hint.note(step, self.coach.workspace.needs, step.frame.time)
+            self.hint.setText(self._hint.text(step.frame.time))

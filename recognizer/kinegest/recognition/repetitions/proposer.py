@@ -33,6 +33,8 @@ CHECKED_EVERY_TICKS = 12
 """How often a way out is scored while it lasts. More often costs more, and shows a hold sooner."""
 STILL_SHARE = 0.05
 """A level that changes less than this between two such checks is at a standstill."""
+HOLDING_CHECKS = 5
+"""So many of those in a row are a hold. Fewer let the way out fire as a swipe."""
 
 
 class _Exercise(NamedTuple):
@@ -77,7 +79,9 @@ class RepetitionProposer:
         return found
 
     def under_way(self) -> Sequence[Candidate]:
-        return [each.under_way() for each in self._watches if each.begun_score < NEAR_SCORE]
+        """A hold is left out: someone who has only sat down must not wait for their commands."""
+        begun = (each for each in self._watches if each.begun_score < NEAR_SCORE)
+        return [each.under_way() for each in begun if not each.is_holding]
 
     def readings(self) -> dict[str, Reading]:
         """Where the person is in each exercise now. Of its courses, the furthest tells."""
@@ -121,6 +125,10 @@ class _Watch:
             self._settle(tick, level)
         return None
 
+    @property
+    def is_holding(self) -> bool:
+        return self._n_still_checks >= HOLDING_CHECKS
+
     def reading(self) -> Reading:
         poses, home = self._track.poses, max(self._home_tick, self._track.oldest)
         move = poses[self._tick % len(poses)] - poses[home % len(poses)]
@@ -136,6 +144,7 @@ class _Watch:
     def _settle(self, tick: int, level: float) -> None:
         self._home = self._peak = self._checked_level = level
         self._home_tick = self._peak_tick = self._check_due = tick
+        self._n_still_checks = 0
         self._held_ticks, self._begun_m, self.begun_score = 0, 0.0, math.inf
 
     def _poses_from(self, first: int) -> Floats:
@@ -152,6 +161,7 @@ class _Watch:
         if self._tick >= self._check_due:
             self._check_way_out()
             is_still = abs(level - self._checked_level) < STILL_SHARE
+            self._n_still_checks = self._n_still_checks + 1 if is_still else 0
             self._checked_level, self._check_due = level, self._tick + CHECKED_EVERY_TICKS
             if is_still and self.begun_score >= NEAR_SCORE:
                 self._settle(self._tick, level)
@@ -172,7 +182,7 @@ class _Watch:
         self.begun_score = self._scored(np.r_[out, out[::-1]], self._course.depth_of(out))
 
     def _follow_way_back(self, height: float) -> Candidate | None:
-        course, oldest = self._course, self._track.oldest
+        course, oldest, self._n_still_checks = self._course, self._track.oldest, 0
         peak_tick = max(self._peak_tick, oldest)
         drops = self._peak - self._poses_from(peak_tick) @ course.direction
         if foot_of(drops, height) is None:
@@ -202,6 +212,7 @@ class _Watch:
             length_m=course.length_of(made),
             path=course.lead_path(made),
             taught_path=course.taught_path,
+            is_repetition=True,
         )
         if round(depth, 2) < self._least_depth:
             return self._too_shallow(found) if found.score < 1 else None

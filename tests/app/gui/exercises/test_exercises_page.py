@@ -87,10 +87,7 @@ def test_a_workout_is_counted_aloud_and_moves_on_with_no_keyboard(gym, monkeypat
     assert (view.title.text(), view.number.text(), fits(gym)) == ("Next: squat", "20", True)
     now[0] = 21
     view.refresh()
-    sensor = gym.sensor()
-    for frame in acted(squat, way(1, 0, 1), still(6, 1)).frames():
-        sensor.items.put(frame)
-        gym.qtbot.wait(1)
+    gym.play(gym.sensor(), acted(squat, way(1, 0, 1), still(6, 1)).frames())
     gym.until(lambda: view.title.text() == "Finished")
     assert view.bar.value == pytest.approx(1, abs=0.1) and sounds[-1] is Sound.DONE
     view.stop.click()
