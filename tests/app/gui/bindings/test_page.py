@@ -14,6 +14,7 @@ from kinegest_app.gui.bindings.choices import adopt_starters
 from kinegest_app.gui.bindings.editor import BindingEditor
 from kinegest_app.gui.bindings.form import from_lines, to_lines
 from kinegest_app.gui.bindings.key_recorder import KeyRecorder
+from kinegest_app.gui.shell.cautions import Cautions
 from session.rig import write_bindings
 
 PATIENCE_MS = 120_000
@@ -153,6 +154,7 @@ def test_test_counts_down_then_sends_the_keys(
 
 
 def test_a_failure_shows_on_its_row_and_as_a_notice(qtbot, workspace, page, given_bindings, web):
+    Cautions(workspace)
     given_bindings({"gesture": "*", "http": f"{web.url}/status/404"})
     with qtbot.waitSignal(workspace.noticed, timeout=PATIENCE_MS) as notice:
         workspace.test(page.rows[0].binding)
