@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinegest.errors import KinegestError
-from kinegest.gesture import Gesture, Limb
+from kinegest.gesture import Gesture
 from kinegest.recognition.candidate import NEAR_SCORE, Candidate
 from kinegest.recognition.compiled import compiled
 from kinegest.recognition.preprocessing.hands import shown_hands
@@ -34,7 +34,7 @@ HELD_SHARE = 0.2
 
 _JOINTS = np.array([ELBOW, HAND, ELBOW + RIGHT, HAND + RIGHT, HIP, ANKLE, ANKLE + RIGHT])
 """A posture's rows: the arms from the chest, the chest from the hips, the feet from the hips."""
-_LIMBS: tuple[Limb, ...] = (*["left_arm"] * 2, *["right_arm"] * 2, "head", "left_leg", "right_leg")  # type: ignore[assignment]
+_LIMBS = ("left_arm", "left_arm", "right_arm", "right_arm", "head", "left_leg", "right_leg")
 _HANDS, _ELBOWS, _TRUNK, _FEET = [1, 3], [0, 2], 4, [5, 6]
 _TOLERANCES_M = np.where(np.arange(len(_JOINTS)) == _TRUNK, TRUNK_TOLERANCE_M, LIMB_TOLERANCE_M)
 

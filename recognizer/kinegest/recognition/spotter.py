@@ -37,6 +37,16 @@ class Spotter:
         self._time = self._seen_at = -math.inf
         self._start_afresh()
 
+    def _start_afresh(self) -> None:
+        repertoire, fingers = self._repertoire, self._repertoire.fingers
+        self.decider, self._is_running = Decider(self.under_way, repertoire.habits), False
+        self._fingers = fingers.proposer() if fingers.labels or fingers.own_labels else None
+        self._desk = repertoire.desk.proposer() if repertoire.desk.labels else None
+        self._of_hands: list[Proposer] = []
+        self._of_body: list[Proposer] = []
+        self._track: Track | None = None
+        self._fingers_at, self._at_desk = math.inf, False
+
     @property
     def held_pose(self) -> str | None:
         """The pose that has fired and is still being held."""
@@ -100,16 +110,6 @@ class Spotter:
                 self._shown[each.label] = time, each.score
         found = self.decider.step(time, candidates)
         return found._replace(warnings=self._warnings) if self._warnings else found
-
-    def _start_afresh(self) -> None:
-        repertoire, fingers = self._repertoire, self._repertoire.fingers
-        self.decider, self._is_running = Decider(self.under_way, repertoire.habits), False
-        self._fingers = fingers.proposer() if fingers.labels or fingers.own_labels else None
-        self._desk = repertoire.desk.proposer() if repertoire.desk.labels else None
-        self._of_hands: list[Proposer] = []
-        self._of_body: list[Proposer] = []
-        self._track: Track | None = None
-        self._fingers_at, self._at_desk = math.inf, False
 
     def _propose_for_body(self, time: float, body: Body) -> list[Candidate]:
         track, at_desk = self._track, body.at_desk

@@ -77,7 +77,7 @@ def _layer_norm(hidden: Singles, into: Singles) -> None:
         for at in range(hidden.shape[1]):
             total, squares = total + hidden[side, at], squares + hidden[side, at] * hidden[side, at]
         mean = total / hidden.shape[1]
-        gain = np.float32(1 / math.sqrt(max(squares / hidden.shape[1] - mean**2, 0) + 1e-5))
+        gain = np.float32(1 / math.sqrt(abs(squares / hidden.shape[1] - mean**2) + 1e-5))
         for at in range(hidden.shape[1]):
             into[side, at] = (hidden[side, at] - np.float32(mean)) * gain
 

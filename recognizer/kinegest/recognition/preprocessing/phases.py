@@ -65,7 +65,7 @@ def phases_of(path: Floats, layout: Layout) -> Phases:
     shares = shares_of(path, axes, layout.noise_m)
     weighted = path * np.repeat(shares, 3) * layout.axis_weights
     hands = [hand for hand in layout.hands if hand is not None and shares[hand] > _MOST]
-    height = np.max([path[:, 3 * hand + 1] for hand in hands] or [0 * times], axis=0)
+    height = np.max([path[:, 3 * hand + 1] for hand in hands] or [np.zeros(len(path))], axis=0)
     sideways, end = weighted[:, 3 * shares.argmax()], len(path) - 1
     lifted = np.ptp(height) > _LEAST_M and height.max() > REST_HEIGHT_M
     speeds = np.linalg.norm(np.gradient(weighted, axis=0), axis=1) / np.gradient(times)

@@ -202,7 +202,7 @@ def _stays(cut: Cut) -> bool:
     weighted = cut.track.poses[: cut.track.n_ticks] * cut.weights
     away = np.linalg.norm(weighted - weighted[cut.last], axis=1)
     there = np.flatnonzero(away < _STAYING_SHARE * away[cut.first])
-    return cut.is_timed and len(there) > 0 and np.ptp(there) > _STAYING_S * HZ
+    return cut.is_timed and len(there) > 0 and bool(np.ptp(there) > _STAYING_S * HZ)
 
 
 def _representatives(takes: Sequence[Take]) -> Sequence[Take]:
