@@ -18,7 +18,7 @@ from kinegest.recognition.preprocessing.layout import Layout
 from kinegest.recognition.preprocessing.movement import Burst, Motion
 from kinegest.recognition.preprocessing.rest import is_raised_from_rest
 from kinegest.recognition.preprocessing.track import SHOULDERS_M
-from kinegest.skeleton import Joint, Take
+from kinegest.skeleton import WRISTS, Joint, Take
 from kinegest.teaching.cue import Problem
 
 START_WITHIN_S = 4.0
@@ -124,13 +124,17 @@ def _judge_fingers(seen: Take, hands: list[Track], go_s: float) -> Verdict:
     # Fingers that have not come back may yet do so, or have only got ready for a stroke of the arm.
     is_back = all(math.dist(hand.rows[0], hand.rows[-1]) < extent / 2 for hand in hands)
     over_s = end_s + (_ENDING_S if is_back else _FINGERS_OUT_S)
-    if extent < _FINGER_TWITCH or end_s <= go_s + _REACTION_S:
+    # A hand that has only just come into the picture has probably not begun.
+    came_s = min(seen.clock[hand.frames[0]] for hand in hands)
+    has_only_come = came_s > seen.clock[0] and np.isnan(seen.between(-math.inf, came_s).points[:-1, WRISTS]).all()
+    if has_only_come or extent < _FINGER_TWITCH or end_s <= go_s + _REACTION_S:
         over_s = max(over_s, go_s + START_WITHIN_S)
     if now_s < over_s:
         return Problem.ENDLESS if now_s - go_s > MAX_GESTURE_S else None
     if end_s <= go_s + _REACTION_S:
         return Problem.NO_MOVEMENT
-    take = seen.between(start_s - 2 * _MARGIN_S, end_s + 2 * _MARGIN_S)
+    left_s = max(seen.clock[hand.frames[-1]] for hand in hands)
+    take = seen.between(max(start_s - 2 * _MARGIN_S, came_s), min(end_s + 2 * _MARGIN_S, left_s))
     return take if finger_movement(take) else seen
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from kinegest.recognition.preprocessing.hands import hands_in
 from kinegest.recognition.preprocessing.layout import Layout
 from kinegest.recognition.preprocessing.movement import has_movement, trim_stillness
+from kinegest.rig import HANDS
 from kinegest.skeleton import N_JOINTS, Body, Take
 from kinegest.synthetic.hand import hand_take
 from kinegest.teaching.attempt import judge_movement, judge_pose, motion_in_metres, walked_m
@@ -92,10 +93,14 @@ class Lesson:
         if self.cue.phase is Phase.OVER or time == self._now_s:
             return self.cue
         stroke = self._strokes.push(time, body)
-        if stroke is not None and not (self.cue.pose or self.cue.dial or self.cue.exercise):
+        is_movement = not (self.cue.pose or self.cue.dial or self.cue.exercise)
+        if stroke is not None and is_movement:
             self._consider_stroke(stroke)
         if self._strokes.is_over:
             return self.cue
+        # At a desk, a swipe may take the hand out of the picture, and the person with it.
+        if body is None and is_movement and self.cue.phase is Phase.GO:
+            body = self._without_hands()
         unbroken = time > self._now_s and time - self._seen_s <= _DROPOUT_S
         if not unbroken or (body is not None and body.id != self._person_id):
             self._lose_sight(time)
@@ -105,6 +110,13 @@ class Lesson:
             self._person_id, self._seen_s = body.id, time
             self._advance()
         return self.cue
+
+    def _without_hands(self) -> Body | None:
+        """The latest person with nothing in view, if they are at a desk."""
+        latest = self._moments[-1][1]
+        if latest is None or not latest.at_desk:
+            return None
+        return Body(np.full((N_JOINTS, 3), np.nan), latest.id, rig=HANDS)
 
     def _lose_sight(self, time: float) -> None:
         self._moments.clear()

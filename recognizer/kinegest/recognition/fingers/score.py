@@ -27,8 +27,10 @@ N_PIECES = 16
 """How many pieces a movement is cut into. More follow finer detail, and cost more."""
 BAND = 3
 """How many pieces an alignment may slip. More forgives uneven strokes, in look-alikes too."""
-MOVED_GAP = 3.0
-"""The warped distance that scores 1. Higher finds more, and fires on more look-alikes."""
+PERFECT_SCORE = 0.2
+"""What a take scores against itself. Lower lets a clean path make up for any fault."""
+MOVED_GAP = 2.2
+"""The warped distance that adds 1 to it. Higher finds more, and takes a circle for its reverse."""
 TURN_WEIGHT = 1.7
 """What the way that the hand faces counts. Lower takes a palm up for a palm down."""
 SHARP_TRAVEL = 1.0
@@ -43,8 +45,6 @@ SLOWEST = 3.0
 """How many times longer than a take is no fault. Higher takes an idle drift for a gesture."""
 REPEATING = 12.0
 """A path this many radii long swings on and on, and more swings add nothing. Two make about 14."""
-CLOSEST_WARP = 0.25
-"""The least that a warp is expected to score. Higher skips more warps, and may skip a match."""
 
 # The columns of an outline. It begins with the hand's shape where it is furthest from its start.
 _FIRST_TURN, _LAST_TURN, _SPREADS = N_SHAPE, N_POSTURE, 2 * N_POSTURE - N_SHAPE
@@ -112,7 +112,7 @@ def stroke_scores(stroke: Stroke, taught: Stroke, limits: Floats) -> Floats:
     pieces = stroke.pieces
     for index in range(len(scores)):
         factor = math.exp(FAULT_WEIGHT * sum(faults_of(stroke.outline, taught.outline[index])))
-        if factor * CLOSEST_WARP > limits[index]:
+        if factor * PERFECT_SCORE > limits[index]:
             continue
         other, sharpness = taught.pieces[index], taught.outline[index, _SHARPNESS]
         for row in range(N_PIECES):
@@ -125,7 +125,7 @@ def stroke_scores(stroke: Stroke, taught: Stroke, limits: Floats) -> Floats:
                     gap = pieces[row, axis] - other[column, axis]
                     posture += gap * gap
                 cells[row, column] = course + sharpness**2 * posture
-        scores[index] = factor * math.sqrt(cheapest_warp(cells, BAND)) / MOVED_GAP
+        scores[index] = factor * (PERFECT_SCORE + cheapest_warp(cells, BAND) / MOVED_GAP**2)
     return scores
 
 

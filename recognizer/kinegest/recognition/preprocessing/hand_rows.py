@@ -17,6 +17,7 @@ from kinegest.skeleton import Floats, Joint
 N_SHAPE, N_POSTURE, N_ROW = 19, 25, 28
 SHAPE, TURN = slice(N_SHAPE), slice(N_SHAPE, N_POSTURE)
 POSTURE, TRAVEL = slice(N_POSTURE), slice(N_POSTURE, N_ROW)
+HEIGHT = N_POSTURE + 1
 
 FINGER_M = 0.08
 """The length of a usual finger, for turning rows back into metres."""

@@ -5,7 +5,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from kinegest.recognition.preprocessing.hand_rows import (
+    HEIGHT,
     M_PER_ROW,
+    SHORTEST_STEP_S,
     POSTURE,
     TRAVEL,
     HandFollower,
@@ -77,7 +79,7 @@ def finger_movement(take: Take) -> list[Track]:
     """
     tracks = tracks_of(take)
     if take.rig == HANDS:
-        return _leading([track for track in tracks if track.extent() > LEAST_CHANGE])
+        return _leading([_while_up(take, each) for each in tracks if each.extent() > LEAST_CHANGE])
     placed = [part for track in tracks if (part := _in_place(take, track))]
     if len(placed) < len(tracks):
         return []
@@ -101,6 +103,29 @@ def _leading(tracks: list[Track]) -> list[Track]:
     if len(together) < MOST_SHARE * len(longer.frames):
         return [longer]
     return [track.part(np.isin(track.frames, together)) for track in tracks]
+
+
+def _while_up(take: Take, track: Track) -> Track:
+    """A hand alone, without its rise into the picture and its drop out of it.
+
+    If it does nothing between the two, they are the gesture.
+    """
+    clock, heights = take.clock[track.frames], track.rows[:, HEIGHT] * M_PER_ROW
+    climbs = np.diff(heights) / np.diff(clock).clip(SHORTEST_STEP_S)
+    has_come = clock[0] - take.clock[0] > SHORTEST_STEP_S
+    has_gone = take.clock[-1] - clock[-1] > SHORTEST_STEP_S
+    first, n_last = has_come * _n_rising(climbs), has_gone * _n_rising(-climbs[::-1])
+    part = track.part(slice(first, len(clock) - n_last))
+    if len(part.frames) < 2:
+        return track
+    travels = part.extent(TRAVEL) * M_PER_ROW > IN_PLACE_M / 2
+    return part if travels or part.extent(POSTURE) > LEAST_CHANGE else track
+
+
+def _n_rising(climbs: Floats) -> int:
+    """For how many steps a hand goes on rising. Smoothing hides the first, so it may be slow."""
+    is_rising = np.append(climbs[1:] > SETTLED_M_PER_S / 2, False)
+    return int(is_rising.argmin() + is_rising[0])
 
 
 def _in_place(take: Take, track: Track) -> Track | None:
