@@ -93,7 +93,7 @@ def judge_movement(seen: Take, go_s: float, smallest_m: float = USUAL_MOVEMENT_M
     now_s, bursts = motion.clock[-1], motion.bursts(smallest_m)
     # What was over by the time anyone could react to the signal was only getting into place.
     early = [burst for burst in bursts if motion.clock[burst.last] <= go_s + _REACTION_S]
-    if early:
+    if early and seen[early[-1].last :].joints:
         seen = seen[early[-1].last :]
         motion = motion_in_metres(seen)
         bursts = motion.bursts(smallest_m)
@@ -160,7 +160,7 @@ def judge_pose(seen: Take, go_s: float) -> Verdict:
     if now_s - go_s < HOLD_S:
         return None
     held = seen.between(now_s - HOLD_S, now_s)
-    steady = motion_in_metres(held).reaches().max() < _HELD_M
+    steady = not held.joints or motion_in_metres(held).reaches().max() < _HELD_M
     steady &= all(hand.extent(SHAPE) < _HELD_SHAPE for hand in shown_hands(held))
     if steady and not resembles_rest(held):
         return held
