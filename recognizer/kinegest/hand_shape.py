@@ -26,15 +26,29 @@ _FINGERS = [tuple(map(int, points)) for name, points in DIGITS.items() if name !
 _WRIST, _THUMB_TIP, _INDEX_TIP, _PINKY_MCP = map(
     int, (Finger.WRIST, Finger.THUMB_TIP, Finger.INDEX_TIP, Finger.PINKY_MCP)
 )
-_STRAIGHT, _IN_A_FIST = math.radians(10), math.radians(66)
-"""The angle whose cosine is the way from wrist to tip, over the way along the bones."""
-# In hand lengths, about 18 cm.
-_TOUCHING, _SPREAD = 0.1, 0.65
-_THUMB_OUT, _THUMB_ACROSS = 0.68, 0.32
+_STRAIGHT = math.radians(10)
+"""A curl of 0, as the angle whose cosine is the way from wrist to tip over that along the bones."""
+_IN_A_FIST = math.radians(66)
+"""A curl of 1. Higher needs a tighter fist."""
+_TOUCHING = 0.1
+"""A pinch of 0, in hand lengths of about 18 cm. Tracked tips never quite meet."""
+_SPREAD = 0.65
+"""A pinch of 1. Higher is beyond a small or stiff hand."""
+_THUMB_OUT = 0.68
+"""A thumb's curl is 0 with its tip this many hand lengths from the little finger's knuckle."""
+_THUMB_ACROSS = 0.32
+"""And it is 1 with its tip this near."""
 # The states leave gaps between them, so that a hand on the edge of one does not flicker.
-_FIST, _EXTENDED = 0.68, 0.55
-_PINCHED, _PARTED = 0.14, 0.26
+_FIST = 0.68
+"""The curl from which a finger is closed. Lower takes a relaxed hand for a fist."""
+_EXTENDED = 0.55
+"""The curl up to which a finger is open. Lower misses a relaxed open hand."""
+_PINCHED = 0.14
+"""The pinch under which the tips touch. Higher clicks by accident."""
+_PARTED = 0.26
+"""The pinch from which they are apart. Lower lets a held pinch slip."""
 _HANGING = math.sin(math.radians(50))
+"""A hand that points this far down hangs. Less misses a pinch of a lowered hand."""
 
 
 class HandShape(NamedTuple):

@@ -27,7 +27,8 @@ def acting(takes, phase, *, start_s=0.0, reaction_s=0.3):
         now += after_s
         points = points + noise.normal(0, jitter_m, points.shape)
         fingers = points[25:].reshape(2, 21, 3) if len(points) > 25 else None
-        return Frame(now, () if np.isnan(points).all() else (Body(points[:25], fingers=fingers),))
+        body = Body(points[:25], fingers=fingers, rig=takes[0].rig)
+        return Frame(now, () if np.isnan(points).all() else (body,))
 
     def standing(points, until):
         for _ in range(MAX_WAIT_FRAMES):

@@ -1,14 +1,17 @@
 """The same lesson teaches the fingers. The hands are synthetic."""
 
+import numpy as np
 import pytest
 
-from kinegest import Gesture, train
+from kinegest import Gesture, Joint, Take, train
 from kinegest.profile import Snapshot
+from kinegest.rig import HANDS
+from kinegest.synthetic.hand import hand_take
 from kinegest.teaching.clashes import Kind, find_clashes
 from kinegest.teaching.cue import Problem
 from kinegest.teaching.lesson import Lesson
 from movements import fired
-from signs import POSE, held, made, raised, swiped, taught
+from signs import PLACE, POSE, held, made, raised, slid, swiped, taught
 from teaching.pupil import attend
 
 PINCH = "open", "pinch", "open"
@@ -62,3 +65,25 @@ def test_clashes_among_finger_gestures():
     assert clashes("open", "fist", "open") == [Kind.CONFUSED]
     assert clashes("open", "fist") == [Kind.CONTAINED]
     assert clashes(*PINCH) == []
+
+
+def swiped_at_a_desk(*, has_face, rises, seed):
+    """The hand may rise into the picture first. After its swipe it drops out of it."""
+    keys = [(time, "open") for time in (0, 0.3, 0.7, 1.2, 1.6, 1.9, 2.2, 2.4)]
+    across, heights = [0, 0, 0, 0, 1, 1, 1, 1], [rises, rises, 0, 0, 0, 0, 1, 1]
+    path = PLACE - 0.25 * np.column_stack([across, heights, np.zeros(len(keys))])
+    take = hand_take(keys, path=path, seed=seed)
+    points, fingers = np.full_like(take.points, np.nan), take.fingers.copy()
+    fingers[fingers[:, 1, 0, 1] < PLACE[1] - 0.2] = np.nan
+    points[:, Joint.HEAD] = (0, 0.4, 0.8) if has_face else np.nan
+    return Take(points, take.times, fingers, HANDS)
+
+
+@pytest.mark.parametrize(("has_face", "rises"), [(True, True), (True, False), (False, False)])
+def test_a_lesson_at_a_desk_leaves_out_the_raising_and_the_lowering(has_face, rises):
+    lesson = Lesson(2)
+    tries = [swiped_at_a_desk(has_face=has_face, rises=rises, seed=seed) for seed in (1, 2)]
+    assert attend(lesson, tries) == []
+    model = train([Gesture("left", lesson.takes)])
+    assert fired(model, slid(-0.25, "open", seed=5)) == ["left"]
+    assert fired(model, tries[0]) == ["left"]
