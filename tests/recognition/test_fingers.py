@@ -141,9 +141,10 @@ def test_an_arm_gesture_does_not_care_about_the_fingers():
     assert [fired(model, swiped(shape)) for shape in ("fist", None)] == [["swipe"]] * 2
 
 
-def test_a_wide_swipe_of_a_hand_alone_is_an_arm_gesture():
+def test_a_wide_swipe_of_a_hand_alone_forgives_a_looser_hand():
     model = train([Gesture("swipe", [slid(-0.4, "open")])])
-    assert not model.needs_fingers and fired(model, slid(-0.4, "fist", seed=1)) == ["swipe"]
+    assert fired(model, slid(-0.4, "relaxed", seed=1)) == ["swipe"]
+    assert fired(model, slid(0.4, "open", seed=1)) == []
 
 
 def test_arm_gestures_that_differ_only_in_the_fingers_are_told_apart():

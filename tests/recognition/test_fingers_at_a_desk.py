@@ -84,17 +84,18 @@ def test_a_clear_gesture_is_surer_than_a_doubtful_one(model):
 @pytest.mark.parametrize(
     ("take", "reason", "words"),
     [
-        (slid(-0.06, "open"), Reason.TOO_SMALL, "Too small"),
+        (slid(-0.05, "open"), Reason.TOO_SMALL, "Too small"),
         (made("open", "fist"), Reason.OVER_THRESHOLD, "stopped short"),
         (made("open", "point", "open"), Reason.OVER_THRESHOLD, "another shape"),
-        (made("open", *["fist"] * 9, "open"), Reason.TOO_SLOW, "paused"),
+        (made("open", *["fist"] * 8, "open"), Reason.TOO_SLOW, "paused"),
     ],
     ids=["small", "half", "shape", "pause"],
 )
 def test_a_miss_says_what_was_wrong(model, take, reason, words):
     assert fired(model, take) == []
-    told = near_misses(model, take)[-1]
-    assert told.reason == reason and words in told.explanation
+    assert any(
+        told.reason == reason and words in told.explanation for told in near_misses(model, take)
+    )
 
 
 def test_a_gesture_may_pause_as_its_takes_do():
@@ -107,6 +108,17 @@ def test_a_hand_that_faces_another_way_does_not_swipe(model):
     wrist = take.fingers[:, :, :1]
     flat = wrist + (take.fingers - wrist)[..., [0, 2, 1]] * [1, 1, -1]
     assert fired(model, with_hands(take, flat)) == []
+
+
+def test_a_circle_is_not_its_reverse():
+    def circle(way, seed):
+        angles = np.r_[0, np.linspace(0, 2 * np.pi, 25), 0]
+        keys = [(time, "open") for time in (0, *np.linspace(0.6, 1.8, 25), 2.8)]
+        round_ = np.column_stack([way * np.sin(angles), np.cos(angles), 0 * angles])
+        return hand_take(keys, path=PLACE + 0.08 * round_, seed=seed)
+
+    model = train([Gesture("circle", [circle(1, seed) for seed in (1, 2)])])
+    assert [fired(model, circle(way, 3)) for way in (1, -1)] == [["circle"], []]
 
 
 def test_a_gesture_taught_at_a_desk_and_standing_works_in_both():

@@ -81,6 +81,7 @@ class ExampleSet:
     def __init__(self, examples: Sequence[Example]) -> None:
         self.examples = examples
         self.sides = examples[0].sides
+        self.labels = np.array([example.gesture.name for example in examples], dtype=object)
         self._leniencies = np.array([example.leniency for example in examples])
 
     @classmethod

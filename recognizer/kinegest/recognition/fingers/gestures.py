@@ -11,7 +11,7 @@ import numpy as np
 from kinegest.gesture import Gesture
 from kinegest.recognition.fingers.examples import Example, ExampleSet, Movements, Shapes
 from kinegest.recognition.fingers.proposer import FingerProposer
-from kinegest.recognition.fingers.score import faults_of
+from kinegest.recognition.fingers.score import faults_of, repeats
 from kinegest.recognition.fingers.twins import Twins
 from kinegest.recognition.preprocessing.movement import has_movement
 from kinegest.rig import HANDS, SIDES
@@ -19,9 +19,9 @@ from kinegest.skeleton import Take
 
 TAKES_USED = 16
 """How many of a gesture's latest takes are compared. More make each frame dearer."""
-USUAL_SCORE = 0.5
+USUAL_SCORE = 0.4
 """What one take scores against another from a usual sensor. Higher is stricter with everyone."""
-SPREAD_POWER = 0.3
+SPREAD_POWER = 0.4
 """How far thresholds follow the takes' own disagreement. Higher trusts two takes too much."""
 WIDEST_SPREAD = 1.6
 """The most, as a factor, that this disagreement counts. Higher lets a wrong take loosen all."""
@@ -70,6 +70,7 @@ class FingerGestures:
             movements.scores_of(movements.examples[0])
             outline = movements.strokes[0].outline[0]
             faults_of(outline, outline)
+            repeats(outline)
         for shapes in self._shapes:
             shapes.scores_of(shapes.examples[0])
 

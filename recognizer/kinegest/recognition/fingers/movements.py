@@ -20,7 +20,7 @@ from kinegest.recognition.fingers.score import (
     LENGTH,
     N_PIECES,
     RADIUS,
-    REPEATING,
+    repeats,
     Stroke,
     faults_of,
     stroke_of,
@@ -33,7 +33,7 @@ BEFORE_WEIGHT = 1.0
 """What movement just before a stretch costs. Lower fires on the end of any longer movement."""
 AFTER_WEIGHT = 0.3
 """What movement just after it costs. Higher asks for a stop before the hand is lowered."""
-TOLD_SCORE = 3.0
+TOLD_SCORE = 4.0
 """A movement that ends at rest is a near miss up to this score. Higher remarks on every fidget."""
 STALLED_S = 0.5
 """How long a hand may rest within a gesture. Longer delays a gesture that begins another."""
@@ -110,7 +110,7 @@ class MovementProposer:
         found = self._compare(stretches, self._movements, limit)
         matches = [each for each in found if each.score < 1]
         if matches:
-            self._rivals[side] = self._compare(stretches, self._beginnings, 1.0)
+            self._rivals[side] = self._compare(stretches, self._beginnings, 1.0, matches[0].label)
         return matches or found[:1]
 
     def _stretch(self, side: int, first: int, last: int) -> _Stretch:
@@ -120,15 +120,17 @@ class MovementProposer:
         return _Stretch(side, times, rows[side], strokes)
 
     def _compare(
-        self, stretches: list[_Stretch], sets: Sequence[Movements], limit: float
+        self, stretches: list[_Stretch], sets: Sequence[Movements], limit: float, but: str = ""
     ) -> list[Candidate]:
-        """Each gesture's best stretch, where it is the nearest and scores under a limit."""
+        """The best stretch of each gesture `but` one, where it is nearest and under a limit."""
         best: dict[tuple[Gesture, Sides], _Fit] = {}
         for stretch, movements in product(stretches, sets):
             sides = movements.sides
             if stretch.side not in sides or len(stretch.strokes) < len(sides):
                 continue
             scores = movements.scores([stretch.strokes[side] for side in sides], limit)
+            if but:
+                scores[movements.labels == but] = np.inf
             index = int(scores.argmin())
             key, score = (movements.examples[index].gesture, sides), scores.item(index)
             to_beat = best[key].score if key in best else limit
@@ -183,7 +185,7 @@ def _candidate(fit: _Fit) -> Candidate:
         length_m=M_PER_ROW * length / example.share,
         path=_in_metres(rows[even]),
         taught_path=_in_metres(example.rows[hand]),
-        repeats=bool(taught[LENGTH] > REPEATING * taught[RADIUS]),
+        repeats=repeats(taught),
         share=example.share,
     )
 

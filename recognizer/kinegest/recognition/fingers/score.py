@@ -27,9 +27,9 @@ N_PIECES = 16
 """How many pieces a movement is cut into. More follow finer detail, and cost more."""
 BAND = 3
 """How many pieces an alignment may slip. More forgives uneven strokes, in look-alikes too."""
-PERFECT_SCORE = 0.2
+PERFECT_SCORE = 0.16
 """What a take scores against itself. Lower lets a clean path make up for any fault."""
-MOVED_GAP = 2.2
+MOVED_GAP = 2.1
 """The warped distance that adds 1 to it. Higher finds more, and takes a circle for its reverse."""
 TURN_WEIGHT = 1.7
 """What the way that the hand faces counts. Lower takes a palm up for a palm down."""
@@ -45,6 +45,8 @@ SLOWEST = 3.0
 """How many times longer than a take is no fault. Higher takes an idle drift for a gesture."""
 REPEATING = 12.0
 """A path this many radii long swings on and on, and more swings add nothing. Two make about 14."""
+REPEATING_ROOM = 1.25
+"""The further room for such a path, whose swings never line up. Higher takes a Z for a wave."""
 
 # The columns of an outline. It begins with the hand's shape where it is furthest from its start.
 _FIRST_TURN, _LAST_TURN, _SPREADS = N_SHAPE, N_POSTURE, 2 * N_POSTURE - N_SHAPE
@@ -125,7 +127,11 @@ def stroke_scores(stroke: Stroke, taught: Stroke, limits: Floats) -> Floats:
                     gap = pieces[row, axis] - other[column, axis]
                     posture += gap * gap
                 cells[row, column] = course + sharpness**2 * posture
-        scores[index] = factor * (PERFECT_SCORE + cheapest_warp(cells, BAND) / MOVED_GAP**2)
+        # Cubed, so that a rough repeat costs little, and another path is out whatever else fits.
+        warp = math.sqrt(cheapest_warp(cells, BAND)) / MOVED_GAP
+        if repeats(taught.outline[index]):
+            warp /= REPEATING_ROOM
+        scores[index] = factor * (PERFECT_SCORE + warp**3)
     return scores
 
 
@@ -149,6 +155,12 @@ def faults_of(outline: Floats, taught: Floats) -> tuple[float, ...]:
         _excess(math.log(outline[DURATION] / taught[DURATION] / SLOWEST)),
         _excess(outline[_LONGEST_PIECE_S] - max(SLOWEST * taught[_LONGEST_PIECE_S], MAX_GAP_S)),
     )
+
+
+@compiled(fastmath=True)
+def repeats(outline: Floats) -> bool:
+    """Whether a stroke swings on and on, as a wave does."""
+    return bool(outline[LENGTH] > REPEATING * outline[RADIUS])
 
 
 @compiled(fastmath=True)
