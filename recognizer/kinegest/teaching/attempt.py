@@ -126,7 +126,10 @@ def _judge_fingers(seen: Take, hands: list[Track], go_s: float) -> Verdict:
     over_s = end_s + (_ENDING_S if is_back else _FINGERS_OUT_S)
     # A hand that has only just come into the picture has probably not begun.
     came_s = min(seen.clock[hand.frames[0]] for hand in hands)
-    has_only_come = came_s > seen.clock[0] and np.isnan(seen.between(-math.inf, came_s).points[:-1, WRISTS]).all()
+    has_only_come = (
+        came_s > seen.clock[0]
+        and np.isnan(seen.between(-math.inf, came_s).points[:-1, WRISTS]).all()
+    )
     if has_only_come or extent < _FINGER_TWITCH or end_s <= go_s + _REACTION_S:
         over_s = max(over_s, go_s + START_WITHIN_S)
     if now_s < over_s:

@@ -151,7 +151,9 @@ class Lesson:
         if self._now_s - self._moments[0][0] < _SETTLE_S:
             return
         since_s = self._now_s - _SETTLE_S
-        motion = motion_in_metres(Take.of_bodies(each for each in self._moments if each[0] >= since_s))
+        motion = motion_in_metres(
+            Take.of_bodies(each for each in self._moments if each[0] >= since_s)
+        )
         # A tremor, or a limb that the sensor keeps misplacing, must not hold the lesson up.
         waited = self._now_s - self._since_s > _PATIENCE_S and walked_m(motion) < _SETTLED_M
         if waited or motion.reaches().max() < _SETTLED_M:

@@ -20,9 +20,9 @@ from kinegest.recognition.fingers.score import (
     LENGTH,
     N_PIECES,
     RADIUS,
-    repeats,
     Stroke,
     faults_of,
+    repeats,
     stroke_of,
 )
 from kinegest.recognition.near_misses import words_for

@@ -7,8 +7,8 @@ import numpy as np
 from kinegest.recognition.preprocessing.hand_rows import (
     HEIGHT,
     M_PER_ROW,
-    SHORTEST_STEP_S,
     POSTURE,
+    SHORTEST_STEP_S,
     TRAVEL,
     HandFollower,
     moving_span,
