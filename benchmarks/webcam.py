@@ -1,57 +1,86 @@
-"""The webcam's fingers on five real clips: their cost, their reach, and what they can teach.
+"""The webcam's cost beside MediaPipe's Hands, at rest and in memory, and what clips can teach.
 
-KINEGEST_DATA=... uv run --extra webcam python benchmarks/webcam.py
+    KINEGEST_DATA=... xvfb-run -a python benchmarks/webcam.py [desk] [room] [rest] [memory] [signs]
+
+Times are CPU times of all processes. A stand-in camera serves 720p JPEG pictures, as a real one
+does. The exit code is 1 if a figure misses its limit.
 """
 
 import math
 import os
+import sys
 import tempfile
-from contextlib import closing, suppress
+import time
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 import psutil
 
-from kinegest import Engine, Frame, Gesture, HandState, Take, open_source, train
-from kinegest.sources.base import SourceEnded
+from kinegest import Engine, Gesture, GestureSettings, load_model, train
+from kinegest.sources.base import SourceState, SourceStatus
+from kinegest.sources.needs import NOTHING, Needs
+from kinegest.sources.webcam.serving import serve
+from kinegest.sources.webcam.shots import CAMERA_SIZE, Shot
+from kinegest.sources.webcam.source import TrackerSource
+from kinegest.sources.webcam.video import read_video
 
-WARM_UP = 5
-SIGNS = {"book": (20, 90), "no": (24, 48), "thanks": (14, 32), "walk": (20, 68), "yes": (15, 50)}
-"""The frames in which each clip's right hand is signing. Model-labelled."""
-HAND_ALONE = {"no": (135, 125, 120, 105), "yes": (140, 120, 130, 105)}
-"""Left, top, width and height of a part of the picture that holds the hand and no face."""
+COST_LIMIT = 1.2
+REST_LIMIT = 0.05
+WAKE_LIMIT_S = 0.5
+MEMORY_LIMIT_MB = 600
+LEAST_SIGNS = 22
+
+DATA = Path(os.environ.get("KINEGEST_DATA", "."))
+STARTER = Path(__file__).parents[1] / "models" / "starter.kgm"
+DESK_CLIPS = {
+    "a swipe": "desk-videos/hagrid2-p2-swipe_left.mp4",
+    "a sign": "desk-videos/sign-num3-1.mp4",
+    "talk": "desk-videos/talk-2.mp4",
+}
+ROOM_CLIP = "videos/walk.mkv"
+FPS = 30
+WARM_UP = 15
+REST_S = 12
+"""How long each room is empty. The first two seconds, in which the tracker starts, are left out."""
 
 
-def shrunk(share):
-    """The person further away, in the picture that a camera is asked for."""
-
-    def change(name, picture):
-        small = cv2.resize(
-            picture, None, fx=1.5 * share, fy=1.5 * share, interpolation=cv2.INTER_AREA
-        )
-        room = np.full((720, 1280, 3), 180, np.uint8)
-        room[100 : 100 + small.shape[0], 400 : 400 + small.shape[1]] = small
-        return room
-
-    return change
+def jpegs_of(clip):
+    """Its pictures, fitted into a camera's."""
+    video, jpegs = cv2.VideoCapture(str(DATA / clip)), []
+    while (pixels := video.read()[1]) is not None:
+        scale = min(np.divide(CAMERA_SIZE, pixels.shape[1::-1]))
+        fitted = cv2.resize(pixels, None, fx=scale, fy=scale)
+        side, top = np.subtract(CAMERA_SIZE, fitted.shape[1::-1]).tolist()
+        edges = top // 2, top - top // 2, side // 2, side - side // 2
+        jpegs.append(cv2.imencode(".jpg", cv2.copyMakeBorder(fitted, *edges, 0))[1])
+    return jpegs
 
 
-def at_a_desk(name, picture):
-    left, top, width, height = HAND_ALONE[name]
-    return cv2.resize(picture[top : top + height, left : left + width], None, fx=5, fy=5)
+def empty_room(with_curtain):
+    """A second of a synthetic wall with shelves, and the camera's noise."""
+    random = np.random.default_rng(0)
+    wall = cv2.resize(random.uniform(60, 200, (9, 16, 3)), CAMERA_SIZE, interpolation=0)
+    for index in range(FPS):
+        pixels = wall + random.normal(0, 3, (*wall.shape[:2], 1))
+        if with_curtain:
+            pixels[:, : 100 + 6 * abs(index - FPS // 2)] = 30
+        yield cv2.imencode(".jpg", cv2.blur(pixels, (3, 3)).astype(np.uint8))[1]
 
 
-def changed(clip, change, folder):
-    video, out, path = cv2.VideoCapture(str(clip)), None, folder / f"{clip.stem}.avi"
-    while (picture := video.read()[1]) is not None:
-        picture = change(clip.stem, picture)
-        out = out or cv2.VideoWriter(
-            str(path), cv2.VideoWriter.fourcc(*"MJPG"), 30, picture.shape[1::-1]
-        )
-        out.write(picture)
-    out.release()
-    return path
+def camera(clip, room=""):
+    """The stand-in, in the tracker's process. With a `room`, it keeps time, and `clip` follows."""
+    jpegs = jpegs_of(clip)
+    if room:
+        jpegs = list(empty_room(room == "curtain")) * REST_S + jpegs[:FPS]
+    for index, jpeg in enumerate(jpegs):
+        time.sleep(1 / FPS if room else 0)
+        yield Shot(index / FPS, partial(cv2.imdecode, jpeg, cv2.IMREAD_COLOR))
+    # A status marks the end, since the process must outlive the last reading of its time.
+    yield SourceStatus(SourceState.PAUSED)
+    time.sleep(600)
 
 
 def cpu_s():
@@ -59,67 +88,124 @@ def cpu_s():
     return sum(sum(each.cpu_times()[:2]) for each in (me, *me.children()))
 
 
-def played(clip, fingers):
-    """Each frame's body, and the CPU time a frame of this process and the worker together."""
-    bodies, spent = [], []
-    with closing(open_source(f"webcam:{clip}", speed=math.inf)) as source, suppress(SourceEnded):
-        source.want_fingers(fingers)
-        while True:
-            if frame := source.read(1):
-                bodies.append(frame.bodies[0] if frame.bodies else None)
+def played(model, needs, *arguments, skip=WARM_UP, until=math.inf):
+    """The frames of the stand-in, and the CPU time a frame from picture to event."""
+    engine, frames, spent = Engine(model), [], []
+    source = TrackerSource([sys.executable, __file__, "--camera", *arguments], live=False)
+    with closing(source):
+        source.track(needs)
+        while (frame := source.read(600)) is not None:
+            engine.step(frame)
+            frames.append(frame)
+            if len(frames) in (skip, until):
                 spent.append(cpu_s())
-    # The last frames are left out too, since the worker is by then ending.
-    return bodies, np.diff(spent[WARM_UP:-WARM_UP]).mean()
+        spent.append(cpu_s())
+    return frames, (spent[1] - spent[0]) / (min(until, len(frames)) - skip)
 
 
-def right_hand(name, bodies):
-    return [
-        body.hands[1] if body else HandState.NOT_TRACKED for body in bodies[slice(*SIGNS[name])]
-    ]
+def hands_alone_s(clip, model_complexity):
+    from mediapipe.python.solutions.hands import Hands
+
+    jpegs = jpegs_of(clip)
+    with Hands(model_complexity=model_complexity) as hands:
+        for index, jpeg in enumerate(jpegs):
+            if index == WARM_UP:
+                started = time.process_time()
+            hands.process(cv2.cvtColor(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGB))
+        return (time.process_time() - started) / (len(jpegs) - WARM_UP)
 
 
-def fired(model, take):
-    """The first and last frames are held, since a clip begins and ends at once."""
-    frames, engine = list(take.frames()), Engine(model)
-    frames = [frames[0]] * 20 + frames + [frames[-1]] * 20
-    steps = (engine.step(Frame(index / 30, frame.bodies)) for index, frame in enumerate(frames))
-    return sum(len(step.detections) for step in steps)
+def desk():
+    model, rows = load_model(STARTER), []
+    for name, clip in DESK_CLIPS.items():
+        rows.append([played(model, Needs(), clip)[1], *map(partial(hands_alone_s, clip), (1, 0))])
+        ours, full, lite = 1000 * np.array(rows[-1])
+        print(f"{name}: {ours:.1f} ms a frame; Hands alone {full:.1f}, and its lite {lite:.1f}")
+    ours, full, lite = np.sum(rows, axis=0)
+    print(f"desk: {ours / full:.2f} times Hands (limit {COST_LIMIT}), {ours / lite:.2f} its lite")
+    return ours / full <= COST_LIMIT
 
 
-def teach_each(takes):
-    for name in SIGNS:
-        model = train([Gesture(name, [takes[name, "as filmed"]])])
-        events = {", ".join(key): n for key, take in takes.items() if (n := fired(model, take))}
-        print(f"{name}, learned from the {'fingers' if model.needs_fingers else 'arm'}: {events}")
+def room():
+    model = load_model(STARTER)
+    for name, needs in {"a body": Needs(), "with fingers": Needs(fingers=True)}.items():
+        print(f"across a room, {name}: {1000 * played(model, needs, ROOM_CLIP)[1]:.1f} ms a frame")
+    return True
 
 
-def main(clips, scratch):
-    views = {
-        "as filmed": None,
-        "half the size": shrunk(1 / 2),
-        "a third": shrunk(1 / 3),
-        "a hand alone": at_a_desk,
+def rest():
+    model, passed = load_model(STARTER), True
+    cases = {
+        "an empty room": (Needs(), "still"),
+        "a curtain that moves": (Needs(), "curtain"),
+        "nothing needed": (NOTHING, "curtain"),
     }
-    print(f"no fingers: {1000 * played(clips / 'walk.mkv', False)[1]:.0f} ms a frame")
-    as_filmed, takes = {}, {}
-    for view, change in views.items():
-        costs, found, same = [], [], []
-        for name in HAND_ALONE if change is at_a_desk else SIGNS:
-            clip = clips / f"{name}.mkv"
-            bodies, cost_s = played(changed(clip, change, scratch) if change else clip, True)
-            states = right_hand(name, bodies)
-            pairs = zip(states, as_filmed.setdefault(name, states), strict=True)
-            same += [one == other for one, other in pairs if min(one, other) >= HandState.OPEN]
-            found += [state != HandState.NOT_TRACKED for state in states]
-            costs.append(1000 * cost_s)
-            takes[name, view] = Take.of_bodies((i / 30, body) for i, body in enumerate(bodies))
-        print(
-            f"{view}: {min(costs):.0f} to {max(costs):.0f} ms a frame; the signing hand found in "
-            f"{sum(found)} of {len(found)} frames, in the state as filmed in {np.mean(same):.0%}"
+    for name, (needs, kind) in cases.items():
+        clip = DESK_CLIPS["talk"]
+        frames, cost_s = played(model, needs, clip, kind, skip=2 * FPS, until=REST_S * FPS)
+        print(f"{name}: {FPS * cost_s:.1%} of a core (limit {REST_LIMIT:.0%})")
+        passed &= FPS * cost_s < REST_LIMIT
+        if needs.person:
+            wake_s = next((each.time for each in frames if each.bodies), math.inf) - REST_S
+            print(f"  sees a newcomer after {wake_s:.2f} s (limit {WAKE_LIMIT_S} s)")
+            passed &= 0 <= wake_s <= WAKE_LIMIT_S
+    return passed
+
+
+def memory():
+    """The most that the window and the tracker hold while a clip plays, with the ready gestures."""
+    most_mb = 0
+    for name, clip in {"at a desk": DESK_CLIPS["a swipe"], "across a room": ROOM_CLIP}.items():
+        with tempfile.TemporaryDirectory() as home:
+            command = sys.executable, "-m", "kinegest_app", "--source", f"webcam:{DATA / clip}"
+            with psutil.Popen(command, env=os.environ | {"KINEGEST_HOME": home}) as window:
+                held = held_while_tracking(window)
+                window.kill()
+        print(f"window and tracker, {name}: {held[0]} + {held[1]} MB (limit {MEMORY_LIMIT_MB})")
+        most_mb = max(most_mb, sum(held))
+    return most_mb < MEMORY_LIMIT_MB
+
+
+def held_while_tracking(window):
+    held = []
+    while window.poll() is None:
+        try:
+            (tracker,) = (each for each in window.children() if "video" in each.cmdline())
+            held.append([each.memory_info().rss // 10**6 for each in (window, tracker)])
+        except (ValueError, psutil.Error):
+            if held:
+                break
+        time.sleep(0.2)
+    return max(held, key=sum)
+
+
+def signs():
+    """Each take of each sign is left out in turn, and all eight are taught from the other two."""
+    clips = {path.stem: read_video(path) for path in sorted(DATA.glob("desk-videos/sign-*"))}
+    names = sorted({stem.rpartition("-")[0] for stem in clips})
+    n_right = 0
+    for left_out in "123":
+        others = "123".replace(left_out, "")
+        model = train(
+            [
+                Gesture(name, [clips[f"{name}-{n}"].take() for n in others], GestureSettings(pose=True))
+                for name in names
+            ]
         )
-    teach_each(takes)
+        for name in names:
+            steps = map(Engine(model).step, clips[f"{name}-{left_out}"].frames())
+            fired = [event.label for step in steps for event in step.detections]
+            n_right += fired == [name]
+            if fired != [name]:
+                print(f"  {name}-{left_out} fired {fired}")
+    print(f"signs: {n_right} of {len(clips)} fire once, and nothing else (least {LEAST_SIGNS})")
+    return n_right >= LEAST_SIGNS
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(os.environ["KINEGEST_DATA"], "videos"), Path(scratch))
+    if sys.argv[1:2] == ["--camera"]:
+        serve(partial(camera, *sys.argv[2:]))
+    else:
+        cv2.setNumThreads(1)
+        parts = {part.__name__: part for part in (desk, room, rest, memory, signs)}
+        sys.exit(not all([parts[name]() for name in sys.argv[1:] or parts]))  # noqa: C419
