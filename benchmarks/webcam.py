@@ -43,8 +43,10 @@ DESK_CLIPS = {
 ROOM_CLIP = "videos/walk.mkv"
 FPS = 30
 WARM_UP = 15
-REST_S = 12
-"""How long each room is empty. The first two seconds, in which the tracker starts, are left out."""
+REST_S = 20
+"""How long each room is empty."""
+SETTLE_S = 8
+"""How much of that is left out, while the tracker starts and gets used to a curtain."""
 
 
 def jpegs_of(clip):
@@ -142,7 +144,7 @@ def rest():
     }
     for name, (needs, kind) in cases.items():
         clip = DESK_CLIPS["talk"]
-        frames, cost_s = played(model, needs, clip, kind, skip=2 * FPS, until=REST_S * FPS)
+        frames, cost_s = played(model, needs, clip, kind, skip=SETTLE_S * FPS, until=REST_S * FPS)
         print(f"{name}: {FPS * cost_s:.1%} of a core (limit {REST_LIMIT:.0%})")
         passed &= FPS * cost_s < REST_LIMIT
         if needs.person:
@@ -188,7 +190,9 @@ def signs():
         others = "123".replace(left_out, "")
         model = train(
             [
-                Gesture(name, [clips[f"{name}-{n}"].take() for n in others], GestureSettings(pose=True))
+                Gesture(
+                    name, [clips[f"{name}-{n}"].take() for n in others], GestureSettings(pose=True)
+                )
                 for name in names
             ]
         )

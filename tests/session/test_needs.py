@@ -5,11 +5,15 @@ from contextlib import closing
 import pytest
 import tomlkit
 
+from kinegest import train
 from kinegest.gesture import Gesture, GestureSettings
 from kinegest.profile import Profile
+from kinegest.recognition.needs import needs_of_model
 from kinegest.session.needs import needs_of_bindings
 from kinegest.session.session import Session
 from kinegest.skeleton import Joint
+from kinegest.sources.needs import Needs
+from kinegest.synthetic import gesture_take
 from kinegest.synthetic.hand import hand_take
 from kinegest.teaching.feeds import RehearsalFeed
 from session.rig import Sensor, make_profile
@@ -91,3 +95,11 @@ def test_the_tracker_rests_while_nothing_is_shown_and_nothing_can_fire(session):
         session.poll()
         followed.append(session.source.needs.person)
     assert followed == [True, False, True]
+
+
+def test_a_gesture_needs_the_limbs_that_make_it_and_one_of_the_hand_none():
+    needed = needs_of_model(train([Gesture("swipe", [gesture_take("swipe_left")])])).joints
+    assert Joint.ELBOW_RIGHT in needed and not needed & {Joint.HAND_LEFT, Joint.KNEE_LEFT}
+    pinch = hand_take([(0, "open"), (0.4, "open"), (0.7, "pinch"), (1, "open"), (1.4, "open")])
+    ready = Gesture("next", (), GestureSettings(ready="swipe_left"))
+    assert needs_of_model(train([Gesture("pinch", [pinch]), ready])) == Needs(fingers=True)

@@ -56,6 +56,11 @@ class Model:
         return bool(fingers.labels) or any(dial.needs_fingers for dial in dials)
 
     @property
+    def finger_labels(self) -> tuple[str, ...]:
+        """The gestures that cannot fire without fingers."""
+        return self._repertoire.fingers.labels
+
+    @property
     def live_classifier(self) -> str:
         """The one that decides what fires: the chosen one, or the default if that cannot."""
         return _live(self.classifier_name)

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 def needs_of_model(model: Model) -> Needs:
     """Ready hand signs count for nothing here: most people who stand have no use for them."""
-    joints = [_joints_of(gesture) for gesture in model.gestures]
+    dials = [name for name, dial in model.dials.items() if dial.needs_fingers]
+    of_fingers = {*model.finger_labels, *dials}
+    joints = [_joints_of(gesture) for gesture in model.gestures if gesture.name not in of_fingers]
     return Needs(fingers=model.needs_fingers, joints=frozenset().union(*joints))
 
 

@@ -22,8 +22,8 @@ def searches(attention, room, until_s, someone_from_s=np.inf):
     return np.array(times)
 
 
-@pytest.mark.parametrize(("room", "most"), [(lambda _: ROOM, 0.4), (curtain, 4)])
-def test_an_empty_room_is_searched_only_a_few_times_a_second(room, most):
+@pytest.mark.parametrize(("room", "most"), [(lambda _: ROOM, 0.4), (curtain, 1)])
+def test_an_empty_room_is_seldom_searched(room, most):
     assert (searches(Attention(), room, 62) > 2).sum() <= 60 * most
 
 

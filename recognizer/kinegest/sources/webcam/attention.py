@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from kinegest.skeleton import Floats
 from kinegest.sources.base import SourceState, SourceStatus
 
 Thumbnail = NDArray[np.int16]
@@ -14,14 +15,17 @@ GLANCE_EVERY_S = 0.2
 """How often a picture is decoded while nobody is in view."""
 SEARCH_EVERY_S = 0.39
 """How often the networks then run while something moves. It is the time that waking may take."""
-STILL_SEARCH_EVERY_S = 3.0
+STILL_SEARCH_EVERY_S = 4.0
 """The same while nothing moves."""
 AWAKE_AFTER_PERSON_S = 2.0
 """How long every picture is searched after someone was seen."""
 AWAKE_AFTER_CHANGE_S = 1.0
 """The same after a movement, which may be a hand that comes in too fast to be found at once."""
 REST_AFTER_FALSE_ALARM_S = 20.0
-"""After a movement that was nobody, such as a curtain, others do not wake it for this long."""
+"""After a movement that was nobody, such as a pet, others do not wake it for this long."""
+RESTLESS_S = 1.0
+"""A cell that has changed for this long with nobody there, as at a curtain, counts as still."""
+RESTLESS_MEMORY_S = 10.0
 
 CHANGED_LEVELS = 10
 CHANGED_CELLS = 3
@@ -55,6 +59,7 @@ class Attention:
         self._blind_since: float | None = None
         self.changed = np.zeros((0, 0), np.bool_)
         self._has_changed = True
+        self._restless_s: Floats | float = 0.0
         self.fault: SourceStatus | None = None
 
     def wants_picture(self, time: float) -> bool:
@@ -62,10 +67,13 @@ class Attention:
 
     def glance(self, time: float, thumbnail: Thumbnail) -> None:
         """Set `changed`, the cells that differ since the last search, and `fault`."""
-        self._glanced_at = time
+        step_s, self._glanced_at = min(time - self._glanced_at, GLANCE_EVERY_S), time
         earlier = thumbnail if self._searched is None else self._searched
         self.changed = np.abs(thumbnail - earlier) > CHANGED_LEVELS
-        self._has_changed = self._searched is None or self.changed.sum() >= CHANGED_CELLS
+        n_new = np.count_nonzero(self.changed & (self._restless_s < RESTLESS_S))
+        self._has_changed = self._searched is None or n_new >= CHANGED_CELLS
+        self._restless_s *= math.exp(-step_s / RESTLESS_MEMORY_S)
+        self._restless_s += step_s * self.changed
         fault = None if time <= self._awake_until else _blindness(thumbnail)
         if fault is None or self._blind_since is None:
             self._blind_since = time if fault else None
@@ -83,7 +91,7 @@ class Attention:
         self._searched, self._searched_at = thumbnail, time
         if found_someone:
             self._awake_until = self._resting_until = time + AWAKE_AFTER_PERSON_S
-            self.fault = None
+            self.fault, self._restless_s = None, 0.0
 
 
 def _blindness(thumbnail: Thumbnail) -> SourceStatus | None:

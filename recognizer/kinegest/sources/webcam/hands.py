@@ -121,6 +121,12 @@ class _Track:
 class HandTracker:
     """Follows one person's two hands from picture to picture."""
 
+    # What is known of the present picture, from `_begin` on.
+    _picture: Any
+    _arms: dict[int, Places]
+    _face: Face | None
+    _motion: Motion
+
     def __init__(self, detectors: Detectors) -> None:
         self._detectors = detectors
         self._tracks: list[_Track] = []
