@@ -2,84 +2,92 @@
 
 xvfb-run -a -s "-screen 0 1280x800x24" python docs/images/make.py [WALK...]
 
-The people come over OSC, and press real keys and buttons. So give it a display of its own.
+The people press real keys and buttons. So give it a display of its own.
 """
 
 import os
+import queue
 import socket
 import sys
 import tempfile
-import threading
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime, timedelta
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from PIL import Image, ImageQt
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
-from pythonosc.udp_client import SimpleUDPClient
+from Xlib import X
+from Xlib.display import Display
 
-from kinegest.profile import Profile, default_folder
-from kinegest.skeleton import Body, Frame, HandState, Joint
+from kinegest import Detection
+from kinegest.exercises.history import Repetition
+from kinegest.exercises.plan import PlanItem
+from kinegest.profile import default_folder
+from kinegest.skeleton import DEFAULT_FPS, Body, Frame, HandState, Joint
+from kinegest.sources.base import SourceState, SourceStatus
 from kinegest.storage.formats import write_takes
 from kinegest.synthetic import GESTURES, Script, gesture_take
 from kinegest.teaching.cue import Phase
 from kinegest_app.gui.display import start_qt
 from kinegest_app.gui.main_window import MainWindow
 from kinegest_app.gui.theme import apply_theme
+from kinegest_app.gui.welcome import practise, setting_up
 from kinegest_app.gui.workspace import Workspace
+from kinegest_app.state import status
+from kinegest_app.state.sensors import Sensor
 
 FOLDER = Path(__file__).parent
-STILL_OF = "circle clockwise"
-SCENES_S = ((2.6, 10.6), (22.0, 26.5), (30.0, 34.5))
-"""Two gestures, the dial and the pointer."""
-FILM_SIZE, FILM_SPEED = (1100, 680), 0.5
-WALK_SIZE = (1040, 600)
-GIF_WIDTH_PX, GIF_COLOURS, INTERVAL_MS = 880, 128, 100
-SENSOR, GAME = ("127.0.0.1", 12399), ("127.0.0.1", 9000)
+WALK_SIZE = 1040, 600
+GIF_WIDTH_PX = 880
+GIF_COLOURS = 192
+FRAMES_A_PICTURE = 3
+GAME = "127.0.0.1", 9000
 PATIENCE_S = 300
+SENSORS = [Sensor("camera", "Webcam", "webcam"), Sensor("kinect", "Kinect v2", "kinect:v2")]
 ARM_RAISE = [(0.1, -0.55, -0.05), (0.42, -0.4, -0.05), (0.58, 0, -0.05), (0.42, 0.4, -0.05)]
 
 
 class Studio:
-    """The window, and a sender that plays people to it at their own pace."""
+    """The window, and the sensor that it watches.
 
-    def __init__(self, window):
-        self.window, self.workspace = window, window.workspace
-        self.sender = SimpleUDPClient(*SENSOR)
-        window.resize(*WALK_SIZE)
-        self.workspace.sources.open(f"osc:{SENSOR[1]}")
-        window.show()
+    Each frame waits for the last to be taken in, so a busy machine makes the same pictures.
+    """
 
-    def play(self, frames, until=lambda: False):
-        """On a thread, since drawing would make the people falter."""
-        stopping = threading.Event()
+    live, dropped, status = True, 0, SourceStatus(SourceState.STREAMING)
 
-        def keep_sending():
-            start_s = None
-            for frame in frames:
-                start_s = start_s or time.monotonic() - frame.time
-                if stopping.wait(start_s + frame.time - time.monotonic()):
+    def __init__(self):
+        self.workspace = Workspace()
+        self.workspace.open_or_create(default_folder())
+        self.window = MainWindow(self.workspace)
+        self._frames, self._time = queue.SimpleQueue(), 0.0
+        self.workspace.sources.use(self, "Synthetic")
+        self.window.resize(*WALK_SIZE)
+        self.window.show()
+        self.learn()
+
+    def read(self, timeout_s):
+        with suppress(queue.Empty):
+            return self._frames.get(timeout=timeout_s)
+
+    def close(self):
+        pass
+
+    def play(self, frames, each_picture=lambda: False):
+        """Stop early when `each_picture` returns true."""
+        for frame in frames:
+            self._time += 1 / DEFAULT_FPS
+            count = self.workspace.view.n_frames + 1
+            self._frames.put(Frame(self._time, frame.bodies))
+            while self.workspace.view.n_frames < count:
+                time.sleep(0.001)
+            if count % FRAMES_A_PICTURE == 0:
+                settle(0.02)
+                if each_picture():
                     return
-                for body in frame.bodies:
-                    self.send(body)
-
-        (sending := threading.Thread(target=keep_sending)).start()
-        wait_until(lambda: not sending.is_alive() or until())
-        stopping.set()
-        sending.join()
-
-    def send(self, body):
-        """As KinectV2-OSC does."""
-        for joint in Joint:
-            point = body.points[joint]
-            said = (
-                [0.0] * 3 + ["NotTracked"] if np.isnan(point[0]) else [*point.tolist(), "Tracked"]
-            )
-            self.sender.send_message(f"/bodies/{body.id}/joints/{spelled(joint)}", said)
-        for side, state in zip(("Left", "Right"), body.hands, strict=True):
-            self.sender.send_message(f"/bodies/{body.id}/hands/{side}", [spelled(state), "High"])
 
     def answer(self, open_dialog, fill):
         """Open a dialog, have `fill` work on it, and press its main button."""
@@ -99,8 +107,8 @@ class Studio:
     def learn(self):
         wait_until(lambda: not self.workspace.training)
 
-    def teach(self, name, takes, meanwhile=lambda: None):
-        self.workspace.teach()
+    def teach_exercise(self, name, takes):
+        self.workspace.teach_exercise()
         page = self.window.page("teaching")
         page.setup.name.setText(name)
         page.setup.n_takes.setValue(len(takes))
@@ -118,8 +126,7 @@ class Studio:
                 while phase() is Phase.GO:
                     yield take.points[-1]
 
-        step_s = np.diff(takes[0].clock).mean()
-        self.play(jittery(points(), step_s), meanwhile)
+        self.play(jittery(points()))
         self.learn()
 
     def page(self, name):
@@ -127,33 +134,65 @@ class Studio:
         return self.window.page(name)
 
 
-def spelled(member):
-    return member.name.title().replace("_", "")
-
-
-def jittery(points, step_s=1 / 30, hand=HandState.UNKNOWN):
+def jittery(points, hand=HandState.UNKNOWN):
     noise = np.random.default_rng(0)
-    for n, each in enumerate(points):
-        body = Body(each + noise.normal(0, 0.001, each.shape), hands=(hand, hand))
-        yield Frame(n * step_s, (body,))
+    for each in points:
+        yield Frame(0, (Body(each + noise.normal(0, 0.001, each.shape), hands=(hand, hand)),))
 
 
 def slides(studio):
-    def swipe(name, seed):
-        studio.play(Script(seed=seed).stand(1).gesture(name).stand(0.3).take().frames())
-
+    """The README's animation too."""
+    window, pictures = studio.window, []
     welcome = studio.page("welcome")
+    step = welcome.practise
+
+    def film():
+        if step.isVisible():
+            elapsed_s = len(pictures) * FRAMES_A_PICTURE / DEFAULT_FPS
+            step.figure.show_moment(elapsed_s)
+        pictures.append(window.grab())
+
+    def stand(seconds):
+        settle(0.3)
+        studio.play(Script().stand(seconds).take().frames(), film)
+
+    def swipe(name, seed):
+        studio.play(Script(seed=seed).stand(0.3).gesture(name).take().frames(), film)
+
+    wait_until(lambda: welcome.sensor.tiles)
+    stand(1.8)
     welcome.sensor.finished.emit()
+    stand(1.4)
     welcome.onward.click()
+    stand(1.8)
     welcome.job.tiles["slides"].click()
-    studio.learn()
     for seed in (1, 2):
         swipe("swipe_right", seed)
-    save_picture(studio.window, "slides-practise.png", 0.1)
-    while welcome.isVisible():
-        welcome.onward.click()
+    pictures[-8].save(str(FOLDER / "slides-practise.png"))
     swipe("swipe_right", 3)
-    save_picture(studio.window, "slides-seen.png", 0)
+    assert step.practice.is_done
+    while step.isVisible():
+        welcome.onward.click()
+    for seed in (4, 5):
+        swipe("swipe_right", seed)
+    assert welcome.trial.practice_screen.page == 2
+    welcome.onward.click()
+    with slide_show_in_front():
+        swipe("swipe_left", 6)
+        pictures[-6].save(str(FOLDER / "slides-seen.png"))
+        stand(1)
+    save_animation(pictures, FOLDER / "demo.gif")
+
+
+@contextmanager
+def slide_show_in_front():
+    """Any window will do. Kinegest sends no key to its own."""
+    with closing(Display()) as display:
+        window = display.screen().root.create_window(1200, 700, 50, 50, 0, X.CopyFromParent)
+        window.map()
+        window.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
+        display.sync()
+        yield
 
 
 def mouse(studio):
@@ -164,6 +203,7 @@ def mouse(studio):
     raised = Script().stand(1).path([(0.05, 0.0), (0.06, 0.02)], lower=False).take()
     studio.play(raised.frames())
     studio.play(jittery([raised.points[-1]] * 90, hand=HandState.OPEN))
+    settle(0.2)
     studio.window.screen().grabWindow(0).save(str(FOLDER / "mouse-palette.png"))
 
 
@@ -194,17 +234,30 @@ def exercises(studio):
             script.path(ARM_RAISE + ARM_RAISE[-2::-1], hand="both", flowing=True).stand(1)
         return script.take()
 
-    def shoot_at_the_top():
-        body = (step := studio.workspace.view.step) and step.body
-        if body and body.points[Joint.HAND_RIGHT, 1] > body.points[Joint.NECK, 1] and not shots:
-            shots.append(save_picture(studio.window, "exercise-lesson.png", 0))
+    def is_at_the_top():
+        points = studio.workspace.view.step.body.points
+        return points[Joint.HAND_RIGHT, 1] > points[Joint.HEAD, 1]
 
-    shots = []
-    takes = [arm_raises(seed, 1) for seed in range(3)]
-    studio.teach("arm raise", takes, shoot_at_the_top)
-    studio.page("live")
-    studio.play(arm_raises(9, 5).frames())
-    save_picture(studio.window, "exercise-count.png", 0)
+    workspace = studio.workspace
+    studio.teach_exercise("arm raise", [arm_raises(seed, 1) for seed in range(3)])
+    workspace.edit(lambda profile: profile.set_plan([PlanItem(gesture="arm raise")]))
+    page = studio.page("exercises")
+    page.plan.start.click()
+    studio.play(arm_raises(9, 4).frames())
+    studio.play(arm_raises(10, 1).frames(), is_at_the_top)
+    assert workspace.tally.today("arm raise") == {1: 4}
+    save_picture(studio.window, "exercise-workout.png", 0.1)
+    page.workout.stop.click()
+    (today,) = workspace.tally.history.days("arm raise")
+    noise, degrees = np.random.default_rng(0), today.range_deg
+    for age in (age for age in range(28, 0, -1) if age % 7 not in (2, 5)):
+        share = 1 - age / 90 + noise.normal(0, 0.015)
+        ranges = {joint: share * each for joint, each in degrees.items()}
+        made = Detection("arm raise", 3, 0, 3, 0.9, depth=share, range_deg=ranges)
+        day = Repetition(made, datetime.now() - timedelta(age), "Synthetic")
+        workspace.tally.history.add([day] * (30 - age // 2))
+    page.tabs.setCurrentWidget(page.progress)
+    save_picture(studio.window, "exercise-progress.png")
 
 
 def research(studio):
@@ -222,26 +275,15 @@ def research(studio):
     save_picture(studio.window, "research-compare.png")
 
 
-def demo(studio):
-    """Play slowly, so that a busy machine makes the same film. No gesture is bound."""
-    window = studio.window
-    window.resize(*FILM_SIZE)
+def details(studio):
+    """The Live page with all that it can show."""
+    studio.window.resize(1100, 680)
+    stage = studio.page("live").stage
+    stage.details.click()
     studio.workspace.sources.open("demo")
-    studio.workspace.set_armed(True)
-    source, stills, pictures = studio.workspace.source, [], []
-    wait_until(lambda: studio.workspace.model)
-    for from_s, to_s in SCENES_S:
-        source.speed = 2.0
-        wait_until(lambda from_s=from_s: source.position_s >= from_s)
-        source.speed = FILM_SPEED
-        for at_s in np.arange(from_s, to_s, INTERVAL_MS / 1000):
-            wait_until(lambda at_s=at_s: source.position_s >= at_s)
-            pictures.append(window.screen().grabWindow(window.winId()))
-            if window.page("live").stage.headline.text() == STILL_OF:
-                stills.append(pictures[-1])
-    # By the third picture the list of recent events has caught up.
-    stills[2].save(str(FOLDER / "demo.png"))
-    save_animation(pictures, FOLDER / "demo.gif")
+    wait_until(lambda: stage.headline.text() == "circle clockwise")
+    studio.workspace.source.speed = 0.1
+    save_picture(studio.window, "demo.png")
 
 
 def wait_until(condition):
@@ -253,9 +295,13 @@ def wait_until(condition):
         QApplication.processEvents()
 
 
-def save_picture(widget, name, settling_s=0.5):
-    settled_at = time.monotonic() + settling_s
+def settle(seconds):
+    settled_at = time.monotonic() + seconds
     wait_until(lambda: time.monotonic() > settled_at)
+
+
+def save_picture(widget, name, settling_s=0.5):
+    settle(settling_s)
     widget.screen().grabWindow(widget.winId()).save(str(FOLDER / name))
 
 
@@ -267,19 +313,24 @@ def save_animation(pictures, path):
     sample = Image.fromarray(np.concatenate(images[::10]))
     palette = sample.quantize(GIF_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=2)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in images)
-    first.save(path, save_all=True, append_images=rest, duration=INTERVAL_MS, loop=0)
+    interval_ms = 1000 * FRAMES_A_PICTURE / DEFAULT_FPS
+    first.save(path, save_all=True, append_images=rest, duration=interval_ms, loop=0)
 
 
+@patch.object(setting_up, "found_sensors", lambda: SENSORS)
+@patch.object(practise, "PRAISE_MS", 1000 * PATIENCE_S)
+@patch.object(status, "FRESH_S", PATIENCE_S)
 def take_walks(walks):
+    """What fades by the wall clock is made to stay, as the people here keep a clock of their own."""
     start_qt()
     apply_theme("dark")
     for walk in walks:
         with tempfile.TemporaryDirectory() as home:
             os.environ["KINEGEST_HOME"] = home
-            with closing(MainWindow(Workspace(Profile(default_folder(), write=True)))) as window:
-                walk(Studio(window))
+            with closing((studio := Studio()).window):
+                walk(studio)
 
 
 if __name__ == "__main__":
-    every = (slides, mouse, game, exercises, research, demo)
+    every = (slides, mouse, game, exercises, research, details)
     take_walks(walk for walk in every if walk.__name__ in (sys.argv[1:] or [walk.__name__]))

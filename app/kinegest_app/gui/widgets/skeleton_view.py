@@ -91,6 +91,11 @@ class SkeletonView(QWidget):
             self._played.start()
             self._player.start()
 
+    def show_moment(self, elapsed_s: float) -> None:
+        """Show the take that is playing as it is so long after its start."""
+        if self._take is not None:
+            self._draw(self._take.at(self._take.index_after(elapsed_s)))
+
     def clear(self) -> None:
         self._player.stop()
         self._live = LiveScenes()
@@ -105,8 +110,8 @@ class SkeletonView(QWidget):
             self.show_step(step, self._workspace.settings.zone)
 
     def _play_on(self) -> None:
-        if self._take is not None and self.isVisible():
-            self._draw(self._take.at(self._take.index_after(self._played.elapsed() / 1000)))
+        if self.isVisible():
+            self.show_moment(self._played.elapsed() / 1000)
 
     def _draw(self, scene: Scene) -> None:
         self.scene = scene
