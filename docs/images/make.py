@@ -321,7 +321,7 @@ def save_animation(pictures, path):
 @patch.object(practise, "PRAISE_MS", 1000 * PATIENCE_S)
 @patch.object(status, "FRESH_S", PATIENCE_S)
 def take_walks(walks):
-    """What fades by the wall clock is made to stay, as the people here keep a clock of their own."""
+    """What fades by the wall clock is made to stay, as the people keep a clock of their own."""
     start_qt()
     apply_theme("dark")
     for walk in walks:

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.outcome import Outcome, Result
-from kinegest.gesture import shown_name
+from kinegest.gesture import READY_NAMES, shown_name
 from kinegest.session.front_door import Watched
 from kinegest_app.gui.bindings.states import CAPTIONS
 from kinegest_app.gui.widgets.floating import Floating
 from kinegest_app.gui.widgets.text import PlainLabel, restyle, shortened
-from kinegest_app.state.status import SteadyHint, missing_hand
+from kinegest_app.state.status import SteadyHint, is_noticed, missing_hand
 
 BADGE = "badge"
 REFRESH_MS = 100
@@ -31,12 +31,16 @@ def badge_words(session: Watched, hint: str) -> tuple[str, str]:
         return f"■ {CAPTIONS[control.state]}", "danger" if is_off else "warning"
     if not view.someone_in_view or view.step is None:
         return "○ Nobody in view", "muted"
-    if not any(each.allowed and each.rules.enabled for each in control.bindings.entries):
+    live = [each for each in control.bindings.entries if each.allowed and each.rules.enabled]
+    if not live:
         return "○ Nothing is bound", "muted"
     if hint:
         return f"▲ {hint}", "warning"
     if request := missing_hand(view.step):
         return f"○ {request}", "muted"
+    at_desk = view.step.body is not None and view.step.body.at_desk
+    if at_desk and not is_noticed(view.step) and all(each.subject in READY_NAMES for each in live):
+        return "○ Hold up an open hand", "muted"
     mark, role = ("●", "good") if control.state is ArmState.ARMED else ("◐", "warning")
     return f"{mark} {CAPTIONS[control.state]}", role
 

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from kinegest.control.following.follow import Follow, Reading
@@ -76,14 +76,12 @@ class PracticeScreen(QWidget):
         size = QSizeF(SCREEN_RATIO, 1).scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
         screen = QRectF(QPointF(), size)
         screen.moveCenter(QRectF(self.rect()).center())
-        colour = QColor(LIGHT.series[self.page % N_SLIDES if self.job != MOUSE else 0])
-        shade = QLinearGradient(screen.topLeft(), screen.bottomRight())
-        shade.setStops([(0, colour), (1, colour.darker(220))])
+        colour = QColor(LIGHT.series[self.page % N_SLIDES if self.job != MOUSE else 0]).darker(120)
         title, foot = self.words()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(shade)
+            painter.setBrush(colour)
             painter.drawRoundedRect(screen, 10, 10)
             painter.setPen(QColor("white"))
             lower = screen.adjusted(0, 0.75 * screen.height(), 0, 0)

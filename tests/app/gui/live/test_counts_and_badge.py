@@ -1,20 +1,25 @@
 """Several people, the counts and the badge, in the window."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QTimer
 
 from crowd import person, together
 from kinegest import STARTER_MODEL
 from kinegest.control.actions.control import Control
-from kinegest.control.bindings.binding import Binding, Rules, Wake
+from kinegest.control.bindings.arming import ArmState
+from kinegest.control.bindings.binding import Binding, Bindings, Rules, Wake
 from kinegest.profile import create_profile
-from kinegest.skeleton import Frame, Joint
+from kinegest.recognition.engine import Player, Step
+from kinegest.skeleton import Body, Frame, Joint
 from kinegest.storage.formats import write_recording
 from kinegest.storage.recording import Recording
 from kinegest.synthetic import Script
-from kinegest_app.gui.bindings.badge import BADGE, Badge
+from kinegest.synthetic.desk import desk_take
+from kinegest_app.gui.bindings.badge import BADGE, Badge, badge_words
 from kinegest_app.state.preferences import Preferences
 from kinegest_app.state.sources import usual_settings
 
@@ -94,6 +99,24 @@ def test_the_badge_follows_the_state(app):
     says("Disarmed")
     workspace.close()
     assert not badge.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("has_hand", "noticed", "words"),
+    [(False, False, "Show a hand"), (True, False, "open hand"), (True, True, "Armed")],
+)
+def test_at_a_desk_the_badge_is_green_only_while_a_swipe_would_count(has_hand, noticed, words):
+    (body,) = next(desk_take("open_palm").frames()).bodies
+    if not has_hand:
+        body = Body(np.full((25, 3), np.nan), fingers=np.full((2, 21, 3), np.nan))
+    step = Step(Frame(0, (body,)), body, players=(Player(1, 0, body, noticed=noticed),))
+    bindings = Bindings((Binding(Rules("swipe_left"), Control("arm")),))
+    session = SimpleNamespace(
+        control=SimpleNamespace(state=ArmState.ARMED, bindings=bindings),
+        view=SimpleNamespace(someone_in_view=True, step=step),
+    )
+    text, role = badge_words(session, "")
+    assert words in text and (role == "good") == noticed
 
 
 def test_run_shows_the_badge_until_it_ends_and_passes_on_a_fault(qapp, kinegest, session, tmp_path):
