@@ -83,7 +83,7 @@ class GestureSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_
     limbs: tuple[Limb, ...] = ()
     least_size: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.0
     exercise: bool = False
-    least_depth: Annotated[float, msgspec.Meta(ge=MIN_LEAST_DEPTH, le=MAX_LEAST_DEPTH)] = 0.55
+    least_depth: Annotated[float, msgspec.Meta(ge=MIN_LEAST_DEPTH, le=MAX_LEAST_DEPTH)] = 0.6
 
     @property
     def kind(self) -> Kind:

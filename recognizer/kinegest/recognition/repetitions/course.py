@@ -32,6 +32,8 @@ SAME_WAY_COSINE = 0.7
 """Takes that go less alike, such as with the other leg, each get a course of their own."""
 MOVES_MOST = 0.5
 """A joint or a hand is reported if it moves this share of what the busiest one does."""
+TOP_PERCENTILE = 78
+"""Of the far half of a repetition, this is its depth. Lower makes a hold seem deeper."""
 MAX_JOINTS = 4
 LEAST_RANGE_DEG = 5.0
 _USUAL = GestureSettings(exercise=True)
@@ -299,8 +301,10 @@ def _reaches(moves: Floats) -> Floats:
 
 
 def _top(values: Floats) -> float:
-    """Nearly the largest, so that the jitter of a long hold does not add to it."""
-    return float(np.percentile(values[values >= values.max() - 0.1 * abs(values.max())], 80))
+    """Nearly the largest, so that neither a leap of the tracker nor a long hold's jitter adds."""
+    return float(
+        np.percentile(values[values >= values.max() - abs(values.max()) / 2], TOP_PERCENTILE)
+    )
 
 
 def _cosine(one: Floats, other: Floats) -> float:

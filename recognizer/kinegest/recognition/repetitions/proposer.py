@@ -62,10 +62,24 @@ class Exercises:
         return RepetitionProposer(self, track)
 
 
+class _Stretch(NamedTuple):
+    """The poses from tick `first` on, and the excursion in them."""
+
+    first: int
+    poses: Floats
+    way: Excursion
+
+    @property
+    def whole(self) -> Floats:
+        return self.poses[self.way.first_foot : self.way.last_foot + 1]
+
+
 class RepetitionProposer:
-    def __init__(self, gestures: Exercises, track: Track) -> None:
-        self._directions, self._track = gestures.directions, track
-        self._watches = [_Watch(each, track, gestures.scorer) for each in gestures.exercises]
+    """Like exercises all see one repetition. Only the one that scores best proposes it."""
+
+    def __init__(self, exercises: Exercises, track: Track) -> None:
+        self._directions, self._track = exercises.directions, track
+        self._watches = [_Watch(each, track, exercises.scorer) for each in exercises.exercises]
         self._n_ticks = track.oldest
 
     def step(self, time: float, body: Body) -> Sequence[Candidate]:
@@ -73,8 +87,8 @@ class RepetitionProposer:
         for tick in range(self._n_ticks, self._track.n_ticks):
             levels = (self._directions @ poses[tick % len(poses)]).tolist()
             for watch, level in zip(self._watches, levels, strict=True):
-                if candidate := watch.follow(tick, level):
-                    found.append(candidate)
+                if stretch := watch.follow(tick, level):
+                    found += self._proposed(watch, stretch)
         self._n_ticks = self._track.n_ticks
         return found
 
@@ -88,6 +102,18 @@ class RepetitionProposer:
         pairs = [(each.label, each.reading()) for each in self._watches]
         return dict(sorted(pairs, key=lambda pair: pair[1].depth))
 
+    def _proposed(self, watch: "_Watch", stretch: _Stretch) -> list[Candidate]:
+        score = watch.score_of(stretch.whole)
+        if score >= NEAR_SCORE:
+            return []
+        middle = stretch.first + (stretch.way.start + stretch.way.end) / 2
+        for rival in self._watches:
+            may_claim = rival.has_left_home or rival.claimed_until > middle
+            if rival is not watch and may_claim and rival.score_of(stretch.whole) < score:
+                return []
+        watch.claimed_until = stretch.first + stretch.way.end
+        return watch.candidates(stretch, score)
+
 
 class _Watch:
     """Follows the level of one course, tick by tick.
@@ -99,6 +125,8 @@ class _Watch:
     ----------
     begun_score : float
         The latest score of a way out that is going on, or else infinity.
+    claimed_until : float
+        The tick at which the last stretch ended that was taken for this course.
     """
 
     _peak: float
@@ -107,14 +135,14 @@ class _Watch:
         self.label, self._least_depth, self._course = exercise
         self._track, self._scorer = track, scorer
         self._tick = self._spent_until = 0
-        self._low = math.inf
+        self._low, self.claimed_until = math.inf, -math.inf
         self._settle(0, math.inf)
 
-    def follow(self, tick: int, level: float) -> Candidate | None:
+    def follow(self, tick: int, level: float) -> _Stretch | None:
         self._tick = tick
         if level > self._peak:
             self._peak, self._peak_tick = level, tick
-        has_left_home = self._peak - self._home >= LEAST_RISE
+        has_left_home = self.has_left_home
         height = self._peak - (self._home if has_left_home else self._low)
         if height >= LEAST_RISE and self._peak - level >= BACK_SHARE * min(height, 1.0):
             return self._follow_way_back(height)
@@ -124,6 +152,10 @@ class _Watch:
             self._low = level
             self._settle(tick, level)
         return None
+
+    @property
+    def has_left_home(self) -> bool:
+        return self._peak - self._home >= LEAST_RISE
 
     @property
     def is_holding(self) -> bool:
@@ -181,7 +213,7 @@ class _Watch:
         self._begun_m = self._course.length_of(out)
         self.begun_score = self._scored(np.r_[out, out[::-1]], self._course.depth_of(out))
 
-    def _follow_way_back(self, height: float) -> Candidate | None:
+    def _follow_way_back(self, height: float) -> _Stretch | None:
         course, oldest, self._n_still_checks = self._course, self._track.oldest, 0
         peak_tick = max(self._peak_tick, oldest)
         drops = self._peak - self._poses_from(peak_tick) @ course.direction
@@ -193,19 +225,23 @@ class _Watch:
         way = excursion_around(levels, peak_tick - first, min(height, max(drops.max(), 1.0)))
         self._spent_until, self._low = first + way.last_foot, levels[way.last_foot]
         self._settle(self._spent_until, self._low)
-        return self._candidate(first, poses, way)
+        return _Stretch(first, poses, way)
 
-    def _candidate(self, first: int, poses: Floats, way: Excursion) -> Candidate | None:
-        track, course = self._track, self._course
-        whole = poses[way.first_foot : way.last_foot + 1]
-        depth = course.depth_of(whole)
-        made = poses_at(whole, there_and_back(whole @ course.direction))
+    def score_of(self, whole: Floats) -> float:
+        """The score of a way out and back, whatever its pace, its hold and its depth."""
+        depth = self._course.depth_of(whole)
+        return self._scored(self._evenly_paced(whole), depth) if depth >= LEAST_RISE else math.inf
+
+    def candidates(self, stretch: _Stretch, score: float) -> list[Candidate]:
+        """The repetition or its near miss. A shallow movement that is also unlike it is neither."""
+        track, course, (first, _, way) = self._track, self._course, stretch
+        depth, made = course.depth_of(stretch.whole), self._evenly_paced(stretch.whole)
         moving_s = max(way.end - way.start - way.hold_ticks, 1) / HZ
         found = Candidate(
             self.label,
             track.time_of(first + way.start),
             track.time_of(first + way.end),
-            self._scored(made, depth),
+            score,
             course.hand,
             size=depth,
             speed=depth * course.moving_s / moving_s,
@@ -215,11 +251,12 @@ class _Watch:
             is_repetition=True,
         )
         if round(depth, 2) < self._least_depth:
-            return self._too_shallow(found) if found.score < 1 else None
-        if found.score < 1:
-            raw = track.raw.take(np.arange(first, self._tick + 1), axis=0, mode="wrap")
-            found.details = course.figures(raw, track.tracked, way, depth)
-        return found
+            return [self._too_shallow(found)] if score < 1 else []
+        raw = track.raw.take(np.arange(first, first + way.last_foot + 1), axis=0, mode="wrap")
+        return [replace(found, details=course.figures(raw, track.tracked, way, depth))]
+
+    def _evenly_paced(self, whole: Floats) -> Floats:
+        return poses_at(whole, there_and_back(whole @ self._course.direction))
 
     def _too_shallow(self, attempt: Candidate) -> Candidate:
         """It scores just over 1, and so outranks the near misses of other gestures."""
