@@ -43,6 +43,20 @@ def squat(depth):
     return points
 
 
+def _trunk_swung(degrees, axes):
+    points, trunk = STANDING.copy(), [each for each in ABOVE_KNEES if "HIP" not in each.name]
+    points[trunk] = _swung(points[trunk], points[Joint.SPINE_BASE], degrees, axes)
+    return points
+
+
+def bow(depth):
+    return _trunk_swung(50 * depth, [2, 1])
+
+
+def twist(depth):
+    return _trunk_swung(50 * depth, [0, 2])
+
+
 def still(seconds, depth=0.0):
     return np.full(round(seconds * FPS), float(depth))
 

@@ -7,7 +7,19 @@ from kinegest import Engine, Gesture, GestureSettings, Joint, KinegestError, Tak
 from kinegest.events import Reason
 from kinegest.recognition.starter import starter_gestures
 from kinegest.synthetic import Script
-from workouts import ARM, acted, exercise, front_raise, repetition, side_raise, squat, still, way
+from workouts import (
+    ARM,
+    acted,
+    bow,
+    exercise,
+    front_raise,
+    repetition,
+    side_raise,
+    squat,
+    still,
+    twist,
+    way,
+)
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +50,13 @@ def test_a_repetition_has_its_true_figures(model, seconds, depth, hold_s):
     assert found.depth == pytest.approx(depth, abs=0.06)
     assert found.hold_s == pytest.approx(hold_s, abs=0.3)
     assert found.range_deg == {"shoulder_right": pytest.approx(90 * depth, abs=5)}
+
+
+@pytest.mark.parametrize("posture", [bow, twist])
+def test_the_trunk_may_be_held_bent_or_turned(posture):
+    (found,) = train([exercise(posture)]).spot(acted(posture, repetition(2, 1, 20)))
+    assert (found.depth, found.hold_s) == pytest.approx((1, 20), rel=0.1)
+    assert found.range_deg["trunk"] == pytest.approx(50, abs=5)
 
 
 def test_a_set_is_counted_once_a_repetition_with_no_pause_between(model):

@@ -15,9 +15,9 @@ from kinegest.recognition.movements import Movements
 from kinegest.recognition.poses import Poses
 from kinegest.recognition.preprocessing.layout import HAND, RIGHT, Layout
 from kinegest.recognition.preprocessing.movement import has_movement
-from kinegest.recognition.preprocessing.track import RING, Track
+from kinegest.recognition.preprocessing.track import Track
 from kinegest.recognition.ready import ReadyGestures
-from kinegest.recognition.repetitions import Exercises, as_scored
+from kinegest.recognition.repetitions import Exercises, RepetitionProposer, as_scored
 from kinegest.recognition.score import Scorer
 from kinegest.rig import HANDS
 from kinegest.skeleton import Joint, Take
@@ -59,12 +59,11 @@ class Repertoire:
         self.ready = ready if ready.labels and not self.layout.units else None
         self.habits: Habits = {}
 
-    def track(self) -> Track:
-        return Track(self.layout, RING if self.exercises is None else self.exercises.ring)
-
     def body_proposers(self, track: Track, at_desk: bool) -> list[Proposer]:
-        kinds = (self.movements, self.exercises, self.poses)
+        kinds = (self.movements, self.poses)
         proposers: list[Proposer] = [kind.proposer(track) for kind in kinds if kind is not None]
+        if self.exercises is not None:
+            proposers.append(RepetitionProposer(self.exercises))
         if self.ready is not None and not at_desk:
             proposers.append(BodyReadyProposer(self.ready, track))
         return proposers

@@ -118,7 +118,7 @@ class Spotter:
             or at_desk != self._at_desk
             or not track.push(time, body.points, body.inferred)
         ):
-            track = self._track = self._repertoire.track()
+            track = self._track = Track(self._repertoire.layout)
             track.push(time, body.points, body.inferred)
             self._of_body, self._at_desk = self._repertoire.body_proposers(track, at_desk), at_desk
             self._deliberate = DeliberateMovements(track) if track.anchor and not at_desk else None

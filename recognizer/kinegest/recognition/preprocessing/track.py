@@ -69,6 +69,7 @@ _STATE = record_type(
     tracked="i8",
     anchor="i8",
     body_frame="?",
+    keeps_frame="?",
     began="f8",
     time="f8",
     arm_m="f8",
@@ -114,6 +115,10 @@ class Track:
         bits = sum(1 << joint for joint in guessed) if guessed else 0
         return self._note(*_push(self.layout.in_metres(points), time, bits, *self._arrays))
 
+    def keep_frame(self, keeps: bool) -> None:
+        """Stop the body frame from turning and tilting, so that a held bow stays a bow."""
+        self.state["keeps_frame"] = keeps
+
     def _note(self, n_ticks: int, tracked_bits: int) -> bool:
         if n_ticks < 0:
             return False
@@ -157,11 +162,12 @@ def forward_clock(take: Take) -> Floats:
     return np.r_[0.0, np.cumsum(np.where(steps_s > 0, np.minimum(steps_s, MAX_GAP_S), 1 / HZ))]
 
 
-def track_of(take: Take, layout: Layout = BODY) -> Track:
+def track_of(take: Take, layout: Layout = BODY, *, keep_frame: bool = False) -> Track:
     """A whole take, which ends with a moment of stillness. Its ring never wraps."""
     times, points = forward_clock(take), layout.in_metres(take.filled)
     times = np.append(times, times[-1] + np.array([1, _SETTLING_TICKS]) / HZ)
     track = Track(layout, 1 << (int(times[-1] * HZ) + 2).bit_length())
+    track.keep_frame(keep_frame)
     track._note(*_push_all(np.concatenate([points, points[[-1, -1]]]), times, *track._arrays))
     return track
 
@@ -244,6 +250,8 @@ def _follow_torso(state: np.record, elapsed_s: float, moved: Floats) -> None:
     is_new = running_s < _FIRST_LOOK_S + elapsed_s
     turning = min(elapsed_s / (running_s if is_new else _TURNING_S), 1.0)
     tilting = min(elapsed_s / (running_s if is_new else _MEASURING_S), 1.0)
+    if state.keeps_frame and not is_new:
+        turning = tilting = 0.0
     for axis in range(3):
         across, up = 1.0 * (axis == 0), 1.0 * (axis == 1)
         chest = held[_HEAD, axis] - _HEAD_ABOVE_CHEST_M * up

@@ -23,14 +23,16 @@ BENT_DEG = 45
 
 
 def ranges_of(poses: Floats, tracked: NDArray[np.bool_]) -> dict[str, float]:
-    """By the names in `ANGLES`, for a track's poses (n, n_joints, 3) that begin with `BODY`."""
-    points = poses[:, : len(BODY.joints)].copy()
+    """By the names in `ANGLES`, for a track's poses (n, 3 * n_joints) that begin with `BODY`."""
+    points = poses.reshape(len(poses), -1, 3)[:, : len(BODY.joints)].copy()
     chest = (points[:, SHOULDER] + points[:, SHOULDER + RIGHT]) / 2
     points[:, BODY.arms] += chest[:, None]
     down = (points[:, HIP] + points[:, HIP + RIGHT]) / 2 - chest
     angles = {}
     if tracked[[SHOULDER, HIP]].all():
-        angles["trunk"] = _between(down, down[:1])
+        shoulders, hips = (points[:, at + RIGHT] - points[:, at] for at in (SHOULDER, HIP))
+        twist = _between(shoulders, shoulders[:1]) - _between(hips, hips[:1])
+        angles["trunk"] = np.maximum(_between(down, down[:1]), twist)
     if tracked[[SHOULDER, HEAD]].all():
         neck = points[:, HEAD] - chest
         angles["neck"] = np.abs(_between(neck, neck[:1]) - _between(down, down[:1]))

@@ -35,7 +35,8 @@ MOVES_MOST = 0.5
 TOP_PERCENTILE = 78
 """Of the far half of a repetition, this is its depth. Lower makes a hold seem deeper."""
 MAX_JOINTS = 4
-LEAST_RANGE_DEG = 5.0
+LEAST_RANGE_DEG = 8.0
+"""A joint that moves less in the takes is not reported. Lower reports a sensor's drift."""
 _USUAL = GestureSettings(exercise=True)
 
 
@@ -123,7 +124,7 @@ class Course:
     ) -> dict[str, Any]:
         """The fields of `Detection` that describe a repetition. `raw` is unsmoothed."""
         ticks = excursion.without_hold()
-        ranges = ranges_of(raw[ticks].reshape(len(ticks), -1, 3), tracked) if self.joints else {}
+        ranges = ranges_of(raw[ticks], tracked) if self.joints else {}
         return {
             "duration_s": round((excursion.end - excursion.start) / HZ, 2),
             "depth": round(depth, 2),
@@ -151,7 +152,7 @@ class Showing:
         self, take: Take, settings: GestureSettings = _USUAL, layout: Layout | None = None
     ) -> None:
         layout = layout or Layout.for_tracking([take])
-        track = track_of(take, layout)
+        track = track_of(take, layout, keep_frame=True)
         self.poses, self.raw = track.poses[: track.n_ticks], track.raw[: track.n_ticks]
         self.tracked = track.tracked
         self.view = _view_of(layout, self.tracked, settings)
@@ -190,10 +191,6 @@ class Showing:
         away = np.maximum.accumulate(np.linalg.norm(moves @ self.view, axis=1))
         wanted = np.linspace(0, _top(np.linalg.norm(moves @ self.view, axis=1)), N_SEGMENTS + 1)
         return np.column_stack([np.interp(wanted, away, column) for column in moves.T])
-
-    def ranges(self) -> dict[str, float]:
-        ticks = self.excursion.without_hold()
-        return ranges_of(self.raw[ticks].reshape(len(ticks), -1, 3), self.tracked)
 
 
 def courses_of(gesture: Gesture, layout: Layout) -> list[Course]:
@@ -250,8 +247,9 @@ def why_no_exercise(take: Take, settings: GestureSettings) -> str | None:
 
 def _course_of(group: Sequence[Showing], layout: Layout) -> Course:
     corners = np.mean([each.corners() for each in group], axis=0)
-    ranges = [each.ranges() for each in group] if layout.body_frame else [{}]
-    usual = {name: float(np.median([own.get(name, 0) for own in ranges])) for name in ranges[0]}
+    # In the mean of the takes, the jitter of an idle joint has no range.
+    poses = corners + np.mean([each.poses[each.excursion.first_foot] for each in group], axis=0)
+    usual = ranges_of(poses, group[0].tracked) if layout.body_frame else {}
     least = max(MOVES_MOST * max(usual.values(), default=0), LEAST_RANGE_DEG)
     joints = sorted((name for name in usual if usual[name] >= least), key=lambda name: -usual[name])
     return Course(

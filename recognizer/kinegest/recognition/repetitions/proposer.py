@@ -25,6 +25,8 @@ from kinegest.recognition.repetitions.excursion import (
 from kinegest.recognition.score import Scorer
 from kinegest.skeleton import Body, Floats
 
+RING = 2**14
+"""The ticks that are remembered: nine minutes, which is the longest repetition."""
 STRICTNESS = 1.25
 """Repetitions are more alike than commands are. Higher misses a patient who copies a therapist."""
 LEAST_RISE = 0.17
@@ -46,9 +48,6 @@ class _Exercise(NamedTuple):
 class Exercises:
     """A model's exercises, with a course for each way in which one was taught."""
 
-    ring = 2**14
-    """The ticks that a track must remember: nine minutes, which is the longest repetition."""
-
     def __init__(self, gestures: Sequence[Gesture], scorer: Scorer) -> None:
         self.scorer = scorer
         self.exercises = [
@@ -57,9 +56,6 @@ class Exercises:
             for course in courses_of(gesture, scorer.layout)
         ]
         self.directions = np.array([each.course.direction for each in self.exercises])
-
-    def proposer(self, track: Track) -> "RepetitionProposer":
-        return RepetitionProposer(self, track)
 
 
 class _Stretch(NamedTuple):
@@ -75,14 +71,20 @@ class _Stretch(NamedTuple):
 
 
 class RepetitionProposer:
-    """Like exercises all see one repetition. Only the one that scores best proposes it."""
+    """Several exercises may see one repetition. Only the one that scores best proposes it.
 
-    def __init__(self, exercises: Exercises, track: Track) -> None:
-        self._directions, self._track = exercises.directions, track
+    It has a track of its own, whose body frame stands still for as long as a repetition lasts.
+    """
+
+    def __init__(self, exercises: Exercises) -> None:
+        self._directions = exercises.directions
+        self._track = track = Track(exercises.scorer.layout, RING)
         self._watches = [_Watch(each, track, exercises.scorer) for each in exercises.exercises]
-        self._n_ticks = track.oldest
+        self._n_ticks = 0
 
     def step(self, time: float, body: Body) -> Sequence[Candidate]:
+        self._track.keep_frame(any(each.begun_score < NEAR_SCORE for each in self._watches))
+        self._track.push(time, body.points, body.inferred)
         poses, found = self._track.poses, []
         for tick in range(self._n_ticks, self._track.n_ticks):
             levels = (self._directions @ poses[tick % len(poses)]).tolist()
@@ -162,6 +164,8 @@ class _Watch:
         return self._n_still_checks >= HOLDING_CHECKS
 
     def reading(self) -> Reading:
+        if self._peak - self._home < STILL_SHARE:
+            return Reading()
         poses, home = self._track.poses, max(self._home_tick, self._track.oldest)
         move = poses[self._tick % len(poses)] - poses[home % len(poses)]
         return Reading(max(self._course.depths(move[None]).item(), 0.0), self._held_ticks / HZ)
