@@ -10,7 +10,7 @@ import numpy as np
 
 from kinegest.errors import KinegestError
 from kinegest.events import Refusal
-from kinegest.gesture import Gesture, shown_name
+from kinegest.gesture import SIGN_NAMES, Gesture, shown_name
 from kinegest.history import History, take_of
 from kinegest.profile import Snapshot
 from kinegest.session.reports import Sighting
@@ -86,7 +86,8 @@ class Practice:
             return
         elif is_own and isinstance(event, Refusal):
             self._miss(movement_of(sighting), shown_name(event.explanation))
-        elif sighting.fired:
+        # A hand that waits to swipe may well be held up for long enough to be a sign.
+        elif sighting.fired and event.label not in SIGN_NAMES:
             self._other, self.reason = sighting, _seen_as(event.label)
 
     def look_for_misses(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton
 
 from kinegest.control.bindings.outcome import Outcome
+from kinegest.gesture import READY_NAMES, SIGN_NAMES
 from kinegest.recognition.engine import Step
 from kinegest.session.reports import Sighting
 from kinegest.skeleton import Take
@@ -100,9 +101,14 @@ class StagePanel(Card):
         self._announcer.note_step(step, self._workspace.needs, time.monotonic())
 
     def _note_sighting(self, sighting: Sighting) -> None:
-        action = self._workspace.control.bindings.summary(sighting.event.label)
-        self._announcer.note_sighting(sighting, action, time.monotonic())
-        self._refresh()
+        workspace, name = self._workspace, sighting.event.label
+        action = workspace.control.bindings.summary(name)
+        # Every profile has the ready gestures. Once it has a job, those that it leaves are noise.
+        is_spare = not action and name in (*READY_NAMES, *SIGN_NAMES)
+        is_at_work = bool(workspace.control.bindings.entries) and not workspace.sources.is_demo
+        if not (is_spare and is_at_work and not self.details.isChecked()):
+            self._announcer.note_sighting(sighting, action, time.monotonic())
+            self._refresh()
 
     def _note_outcome(self, outcome: Outcome) -> None:
         self._announcer.note_outcome(outcome)

@@ -30,12 +30,13 @@ def test_it_shows_what_a_gesture_did_and_the_meters_are_one_press_away(drive, pr
     app = drive(profile, details=False)
     live, stage = app.live, app.live.stage
     assert stage.legend.set_up.isVisible()
-    binding = READY_SETS["Slides"][0].binding("circle_clockwise")
+    binding = READY_SETS["Slides"][0].binding("swipe_left")
     app.workspace.edit_bindings(lambda file: file.add([binding]))
     app.workspace.rehearse("test", True)
     app.replay(session)
+    assert app.detections[-1].label == "circle_clockwise"
     assert (app.headline, stage.caption.text()) == (
-        "circle clockwise",
+        "swipe left",
         "Press Page Down (not sent)",
     )
     assert len(stage.legend.entries) == 1 and not stage.legend.set_up.isVisible()

@@ -25,9 +25,12 @@ def at_a_desk(data):
     pytest.importorskip("mediapipe", reason="the webcam's packages are not installed")
     from kinegest.sources.webcam.video import read_video
 
+    clips = {
+        "swipe_right": "jester-gif4-swipe_right.mp4",
+        "swipe_left": "jester-gif3-swipe_left.mp4",
+    }
     return "webcam:name=Desk", {
-        name: [read_video(data / "desk-videos" / f"hagrid2-p2-{name}.mp4").take()]
-        for name in ("swipe_right", "swipe_left")
+        name: [read_video(data / "desk-videos" / clip).take()] for name, clip in clips.items()
     }
 
 
