@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.interpolate import interp1d
 
 from kinegest import Engine, Gesture, GestureSettings, Joint, KinegestError, Take, train
 from kinegest.events import Reason
@@ -134,6 +135,17 @@ def test_ordinary_movement_that_is_like_it_stops_counting():
         [],
         ["side_raise"],
     )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_repetition_counts_once_at_any_frame_rate_and_with_joints_lost(model, seed):
+    random = np.random.default_rng(seed)
+    made = [repetition(*random.uniform((2, 0.8, 0), (5, 1.2, 1))) for _ in range(3)]
+    take = acted(squat, *made, seed=seed)
+    times = np.arange(0, take.clock[-1], 1 / (4, 8, 15, 30, 60, 120)[seed])
+    points = interp1d(take.clock, take.points, axis=0)(times)
+    points[1:][random.random(points[1:].shape[:2]) < 0.05] = np.nan
+    assert labels(model, Take(points, times)) == ["squat"] * 3
 
 
 def test_an_exercise_is_no_other_kind():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kinegest.recognition.repetitions.course import Showing
+from kinegest.recognition.repetitions.learning import Showing
 from kinegest.skeleton import Take
 from kinegest.teaching.attempt import (
     START_WITHIN_S,

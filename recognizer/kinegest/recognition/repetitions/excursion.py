@@ -17,6 +17,9 @@ TURNED_SHARE = 0.08
 """A descent has also ended once the level is up again by this much."""
 OVERSHOOT = 1.15
 """Past this share of the way, a descent has become some other movement."""
+_MIDDLE_FROM = 0.55
+_MIDDLES_IN_A_TOP = 1.8
+"""How much longer a smooth descent takes over its first three tenths than over the next four."""
 _SMOOTH_WAY = (1 - np.cos(np.linspace(0.15, np.pi - 0.3, 28))) / 2
 """The shares of the way at each tick of a smooth one. Its very ends would be lost in jitter."""
 
@@ -57,7 +60,7 @@ def foot_of(drops: Floats, height: float) -> int | None:
         return None
     first = int(np.argmax(reached >= enough))
     # A slow descent is watched for longer: as long as it took over its middle.
-    middle = first - np.flatnonzero(drops[: first + 1] <= 0.55 * enough).max(initial=0)
+    middle = first - np.flatnonzero(drops[: first + 1] <= _MIDDLE_FROM * enough).max(initial=0)
     watched = min(max(middle, LEAST_WATCHED_TICKS), MOST_WATCHED_TICKS)
     now = np.arange(first, len(drops))
     gains = reached[now] - reached[np.maximum(now - watched, 0)]
@@ -120,5 +123,7 @@ def _edges(drops: Floats) -> tuple[float, float]:
     at = np.interp([0.1, 0.3, 0.4, 0.6, 0.7, 0.9], never_again_under, ticks)
     tenth, three_tenths, four_tenths, six_tenths, seven_tenths, nine_tenths = at.tolist()
     # A hold may sag by more than a tenth, so its end is also reckoned from halfway down.
-    top = max(2 * tenth - four_tenths, three_tenths - 1.8 * (seven_tenths - three_tenths))
+    top = max(
+        2 * tenth - four_tenths, three_tenths - _MIDDLES_IN_A_TOP * (seven_tenths - three_tenths)
+    )
     return top, min(2 * nine_tenths - six_tenths, len(drops) - 1.0)
