@@ -148,6 +148,11 @@ def test_each_repetition_counts_once_at_any_frame_rate_and_with_joints_lost(mode
     assert labels(model, Take(points, times)) == ["squat"] * 3
 
 
+def test_an_exercise_that_could_never_count_is_refused():
+    with pytest.raises(KinegestError, match=r"Take 1 of 'side_raise'.*no limb that counts"):
+        train([exercise(side_raise, limbs=("left_leg",))])
+
+
 def test_an_exercise_is_no_other_kind():
     with pytest.raises(KinegestError, match="both an exercise and a pose"):
         Gesture("squat", (), GestureSettings(exercise=True, pose=True))

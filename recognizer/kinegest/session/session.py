@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from kinegest.recognition.model import Model
 
 FILES_EVERY_S = 0.25
+"""How often the profile and the bindings are checked for changes from outside."""
 
 
 class Session:
@@ -82,10 +83,10 @@ class Session:
         self._model_file: Path | None = None
         self._borrow_starter = False
         self._source_name = ""
-        self._asked_for: list[Path] = []
-        self._caution = ""
-        self._unsaved: list[Path] = []
-        self._files_due = 0.0
+        self._profiles_requested: list[Path] = []
+        self._told_caution = ""
+        self._stuck_inbox: list[Path] = []
+        self._next_file_check = 0.0
 
     @property
     def model(self) -> Model | None:
@@ -130,9 +131,9 @@ class Session:
         self.profile, self._model_file = profile, None
         self.tally.use_profile(profile)
         self._warn(profile.warnings)
-        self._follow_gestures(keep=False)
+        self._update_model(keep=False)
         self.switchboard.use_file(
-            BindingsFile(profile.bindings_path), by_gesture=bool(self._asked_for)
+            BindingsFile(profile.bindings_path), by_gesture=bool(self._profiles_requested)
         )
         self.reports.tell(Change.PROFILE_SWITCHED)
         self.reports.tell(Change.PROFILE)
@@ -140,7 +141,7 @@ class Session:
     def open_model(self, path: Path, bindings: Path | None = None) -> None:
         """Work with a model file and a bindings file, where no profile is open."""
         self._model_file = path
-        self._follow_gestures()
+        self._update_model()
         self.switchboard.use_file(BindingsFile(bindings) if bindings else None, required=True)
 
     def change_profile(self, change: Callable[[Profile], object]) -> None:
@@ -150,7 +151,7 @@ class Session:
         before = self.profile.gestures
         change(self.profile)
         self._follow_renames(before, self.profile.gestures)
-        self._follow_gestures()
+        self._update_model()
         self.switchboard.reload()
         self.reports.tell(Change.PROFILE)
 
@@ -165,7 +166,7 @@ class Session:
         self._source_name, self._borrow_starter = name, borrow_starter
         self.tally.use_source(name, getattr(source, "is_demo", False))
         self.stream.use_source(source)
-        self._follow_gestures()
+        self._update_model()
         self._report_missing_joints()
         self.switchboard.dispatcher.begin_source(
             armed or source.live, is_demo=getattr(source, "is_demo", False)
@@ -206,10 +207,10 @@ class Session:
         """Follow the files, and pass on what other threads have left, waiting so long for it."""
         if self.closed:
             return
-        if not self._threads or time.monotonic() >= self._files_due:
-            self._files_due = time.monotonic() + FILES_EVERY_S
+        if not self._threads or time.monotonic() >= self._next_file_check:
+            self._next_file_check = time.monotonic() + FILES_EVERY_S
             self.switchboard.obey_commands()
-            self._follow_files()
+            self._check_files()
             if self.control.state is ArmState.STANDING_BY:
                 self.switchboard.dispatcher.take_over_if_free()
         self._ask_for_needs()
@@ -247,12 +248,12 @@ class Session:
                 self.tally.rename(old.name, new.name)
                 self.reports.tell(Renamed(old.name, new.name))
 
-    def _follow_files(self) -> None:
+    def _check_files(self) -> None:
         profile = self.profile
         if profile is not None:
-            self._take_in_changes(profile)
+            self._take_in_inbox(profile)
         if profile is None:
-            self._follow_gestures()
+            self._update_model()
             if self.switchboard.changed():
                 self.switchboard.reload()
         elif not profile.writable and profile.changed():
@@ -261,25 +262,25 @@ class Session:
                 self.change_profile(Profile.reload)
             except KinegestError as error:
                 if profile.bindings_path.exists() or is_profile(profile.folder):
-                    self._keep_earlier(error)
+                    self._report_unusable_change(error)
                 else:
-                    self._go_without(profile)
+                    self._report_missing_profile(profile)
             self._warn(tuple(each for each in profile.warnings if each not in known))
         elif self.switchboard.changed():
             self.change_profile(lambda _: None)
 
-    def _take_in_changes(self, profile: Profile) -> None:
-        """Those that a patch has left. If they cannot be saved, try again when there are more."""
-        if (waiting := inbox.waiting(profile.folder)) and waiting != self._unsaved:
+    def _take_in_inbox(self, profile: Profile) -> None:
+        """A Wekinator patch's changes. If they cannot be saved, try again when there are more."""
+        if (waiting := inbox.waiting(profile.folder)) and waiting != self._stuck_inbox:
             try:
                 self.change_profile(inbox.take_in) if profile.writable else inbox.take_in_if_free(
                     profile.folder
                 )
             except KinegestError as error:
-                self._unsaved = inbox.waiting(profile.folder)
+                self._stuck_inbox = inbox.waiting(profile.folder)
                 self.reports.post(Notice(str(error), Level.ERROR))
 
-    def _follow_gestures(self, keep: bool = True) -> None:
+    def _update_model(self, keep: bool = True) -> None:
         """Ask for the model that suits what is open. Unchanged gestures keep the one they have."""
         origin: object = None
         recipe: Recipe | None = None
@@ -299,8 +300,8 @@ class Session:
         self._model_needs = Needs() if model is None else needs_of_model(model)
         self.stream.use_model(model)
         self._new_names = {}
-        if model is not None and model.caution != self._caution:
-            self._caution = model.caution
+        if model is not None and model.caution != self._told_caution:
+            self._told_caution = model.caution
             self._warn((model.caution,) if model.caution else ())
         self._report_missing_joints()
         self.reports.tell(Change.MODEL)
@@ -325,29 +326,29 @@ class Session:
         ask_for(self.source, needs)
 
     def _is_ready(self) -> bool:
-        return not self._asked_for and (not self.models.training or self.model is not None)
+        return not self._profiles_requested and (not self.models.training or self.model is not None)
 
     def _ask_for_profile(self, name: str) -> None:
         """Called by a binding, on the stream's thread. An unknown name fails the binding."""
-        self._asked_for.append(find_profile(name))
+        self._profiles_requested.append(find_profile(name))
         self.reports.post(self._switch_profile)
 
     def _switch_profile(self) -> None:
         try:
             # Someone who switches by gesture would have no way back from unreadable bindings.
-            BindingsFile(self._asked_for[0] / BINDINGS).load()
-            self.open_profile(self._asked_for[0])
+            BindingsFile(self._profiles_requested[0] / BINDINGS).load()
+            self.open_profile(self._profiles_requested[0])
         except KinegestError as error:
-            self._keep_earlier(error)
+            self._report_unusable_change(error)
         finally:
-            del self._asked_for[0]
+            del self._profiles_requested[0]
 
-    def _go_without(self, profile: Profile) -> None:
+    def _report_missing_profile(self, profile: Profile) -> None:
         self.switchboard.reload()
         text = f"{profile.folder}: has been deleted or moved. No binding fires until it is back."
         self.reports.post(Notice(text, Level.ERROR))
 
-    def _keep_earlier(self, error: KinegestError) -> None:
+    def _report_unusable_change(self, error: KinegestError) -> None:
         text = f"{error} The earlier gestures and bindings stay in use."
         self.reports.post(Notice(text, Level.ERROR))
 

@@ -17,6 +17,7 @@ from kinegest.teaching.playback import Movement
 MAX_UNSAVED = 10_000
 """So many repetitions wait in memory for a full disk to have room again."""
 MAX_CORRECTABLE = 200
+"""So many of the latest events can be found again by a correction."""
 
 
 class Tally:
@@ -48,7 +49,8 @@ class Tally:
 
     def today(self, gesture: str) -> dict[int, int]:
         """How often each player has made a gesture today."""
-        counts = self._shown_counts().items()
+        self._start_day()
+        counts = (self._demo_counts if self._is_demo else self._counts).items()
         return {player: n for (name, player), n in sorted(counts) if name == gesture and n > 0}
 
     def use_profile(self, profile: Profile) -> None:
@@ -129,13 +131,13 @@ class Tally:
             self._unsaved.clear()
             self._fault = ""
 
-    def _shown_counts(self) -> Counter[tuple[str, int]]:
+    def _start_day(self) -> None:
         if self._day != date.today():
             self._day, self._counts = date.today(), Counter()
-        return self._demo_counts if self._is_demo else self._counts
 
     def _exchange(self, removed: Sequence[Repetition], added: Sequence[Repetition]) -> None:
-        self._shown_counts()
+        """Change the counts, the latest events and the history together."""
+        self._start_day()
         for group, step in ((removed, -1), (added, 1)):
             for detection, made_at, _ in group:
                 if made_at.date() == self._day:

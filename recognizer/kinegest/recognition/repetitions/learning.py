@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
+from kinegest.errors import KinegestError
 from kinegest.gesture import Gesture, GestureSettings
 from kinegest.limits import SMALLEST_MOVEMENT_M
 from kinegest.recognition.candidate import Hand
@@ -108,6 +109,9 @@ def courses_of(gesture: Gesture, layout: Layout) -> list[Course]:
 def as_scored(exercise: Gesture, layout: Layout) -> Gesture:
     """The exercise for the scorer to learn, in the form in which a repetition is shown to it."""
     settings = structs.replace(exercise.settings, either_hand=False, start_anywhere=False)
+    for number, take in enumerate(exercise.takes, start=1):
+        if reason := why_no_exercise(take, settings):
+            raise KinegestError(f"Take {number} of {exercise.name!r} is no exercise: {reason}")
     takes = tuple(_as_repetition(take, settings, layout) for take in exercise.takes)
     return Gesture(exercise.name, takes, settings)
 
@@ -137,7 +141,10 @@ def figures_of(take: Take, gesture: Gesture) -> dict[str, Any]:
 def why_no_exercise(take: Take, settings: GestureSettings) -> str | None:
     if Showing(take, settings).reach_m >= SMALLEST_MOVEMENT_M / 2:
         return None
-    return "no limb that counts moves in it. Show the way out from the starting position."
+    return (
+        "no limb that counts moves in it. Check its limbs, or for fingers alone teach a movement "
+        "and add that to the plan."
+    )
 
 
 def _course_of(group: Sequence[Showing], layout: Layout) -> Course:
