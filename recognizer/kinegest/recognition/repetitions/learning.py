@@ -29,6 +29,8 @@ SAME_WAY_COSINE = 0.7
 """Takes that go less alike, such as with the other leg, each get a course of their own."""
 MOVES_MOST = 0.5
 """A joint or a hand is reported if it moves this share of what the busiest one does."""
+LEAST_REACH_M = 0.75 * SMALLEST_MOVEMENT_M
+"""A take that moves less is jitter. It is under what a lesson accepts, so none is refused later."""
 MAX_JOINTS = 4
 LEAST_RANGE_DEG = 8.0
 """A joint that moves less in the takes is not reported. Lower reports a sensor's drift."""
@@ -139,7 +141,7 @@ def figures_of(take: Take, gesture: Gesture) -> dict[str, Any]:
 
 
 def why_no_exercise(take: Take, settings: GestureSettings) -> str | None:
-    if Showing(take, settings).reach_m >= SMALLEST_MOVEMENT_M / 2:
+    if Showing(take, settings).reach_m >= LEAST_REACH_M:
         return None
     return (
         "no limb that counts moves in it. Check its limbs, or for fingers alone teach a movement "
