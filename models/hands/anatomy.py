@@ -12,13 +12,10 @@ from people.actor import Random
 PLACE, TURN, SHAPE, N_POSTURE = slice(0, 3), slice(3, 6), slice(6, 19), 19
 X, Y, Z, ROLL, PITCH, TWIST = range(6)
 """Roll leans the fingers outwards, pitch tips them at the camera, twist turns the palm inwards."""
-KNUCKLE_BENDS, FINGER_BENDS, SPREAD, THUMB, PINCH = (
-    slice(6, 10),
-    slice(10, 14),
-    14,
-    slice(15, 18),
-    18,
-)
+KNUCKLE_BENDS, FINGER_BENDS = slice(6, 10), slice(10, 14)
+"""In radians, from the index finger to the little one."""
+SPREAD, THUMB, PINCH = 14, slice(15, 18), 18
+"""How far the fingers fan out, where the thumb's tip is, and how much it pinches."""
 
 # Means of the open hands in `freesigns`, in metres.
 _KNUCKLES = np.array([[-23, 97, -3], [0, 99, 0], [21, 93, 0], [40, 79, -3]]) / 1000

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.signal import lfilter
 
 from hands import anatomy
-from hands.anatomy import FINGER_BENDS, KNUCKLE_BENDS, PITCH, PLACE, TURN, TWIST, Y, Z
-from kinegest.rig import DESK_M, HAND_M
+from hands.anatomy import FINGER_BENDS, KNUCKLE_BENDS, PITCH, PLACE, ROLL, TURN, TWIST, X, Y, Z
+from kinegest.rig import DESK_M, HAND_M, Finger
 from kinegest.skeleton import Floats
 from people.actor import Random
 
@@ -15,13 +15,11 @@ _CHAINS = np.array([[0, *range(knuckle, knuckle + 4)] for knuckle in range(5, 21
 def frame_times(random: Random, seconds: float) -> Floats:
     fps = (30, 25, 20, 15, 12, 10, 7)[random.pick([6, 1, 1, 4, 3, 2, 0.4])]
     times = np.arange(round(seconds * fps) + 2) / fps
-    return np.asarray(
-        times
-        + random.chance(0.3) * random.generator.uniform(0, 0.3 / fps, len(times)) * (times > 0)
-    )
+    lags_s = random.chance(0.3) * random.generator.uniform(0, 0.3 / fps, len(times))
+    return np.asarray(times + lags_s * (times > 0))
 
 
-def lengths_of(points: Floats) -> Floats:
+def _lengths(points: Floats) -> Floats:
     bones = np.diff(points[:, _CHAINS], axis=2)
     return np.asarray(np.sqrt(np.einsum("nfbc,nfbc->nfb", bones, bones)).sum((1, 2)) / 4)
 
@@ -44,17 +42,26 @@ def film(random: Random, times: Floats, postures: Floats, bottom_m: float) -> Fl
 
     `bottom_m` is the height of the picture's lower edge, from the chest.
     """
-    normal, step_s, postures = (
-        random.generator.standard_normal,
-        times[-1] / len(times),
-        postures.copy(),
-    )
-    travel = postures[:, :2] + 0.1 * postures[:, 3:5]
+    step_s, travel = times[-1] / len(times), postures[:, :2] + 0.1 * postures[:, [ROLL, PITCH]]
     speeds = np.linalg.norm(np.diff(travel, axis=0, prepend=travel[:1]), axis=1) / step_s
+    postures = _misread(random, postures, speeds, step_s)
+    points, picture, distance = _projected(random, anatomy.points_of(random, postures), postures)
+    hand = _estimated(random, points, picture, distance, step_s)
+    is_high_enough = postures[:, Y] + points[:, Finger.MIDDLE_MCP, Y] > bottom_m
+    is_in_view = is_high_enough & (np.abs(picture[:, X]) < random.between(0.55, 0.9))
+    hand[~_found(random, is_in_view, speeds, step_s)] = np.nan
+    if random.chance(0.12):  # In dim light a camera repeats its pictures.
+        is_new = random.generator.random(len(times)) < 1 - 0.012 / step_s
+        hand = hand[np.maximum.accumulate(np.arange(len(times)) * is_new)]
+    return hand
 
-    # A blurred hand's shape is guessed, and now and then the guess is wild.
+
+def _misread(random: Random, postures: Floats, speeds: Floats, step_s: float) -> Floats:
+    """A blurred hand's turn and bends are guessed, and now and then the guess is wild."""
+    normal, postures = random.generator.standard_normal, postures.copy()
     unsure = random.scale(0.01, 0.09) * (1 + random.between(0, 2) * speeds.clip(0, 1.5))[:, None]
-    postures[:, 3:14] += unsure * _smoothed(normal((len(times), 11)), step_s, 0.06) * 1.5
+    errors = _smoothed(normal((len(postures), 11)), step_s, 0.06)
+    postures[:, TURN.start : FINGER_BENDS.stop] += unsure * errors * 1.5
     if random.chance(0.55):
         # Fingers hide each other when the palm does not face the camera.
         is_edge_on = np.abs(np.cos(postures[:, PITCH]) * np.cos(postures[:, TWIST])) < 0.45
@@ -68,8 +75,11 @@ def film(random: Random, times: Floats, postures: Floats, bottom_m: float) -> Fl
         postures[is_wild, FINGER_BENDS] += bends
     if random.chance(0.1):  # One finger is never found.
         postures[:, KNUCKLE_BENDS.start + random.count(0, 3) + np.array([0, 4])] = 1.3
-    points = anatomy.points_of(random, postures)
+    return postures
 
+
+def _projected(random: Random, points: Floats, postures: Floats) -> tuple[Floats, Floats, Floats]:
+    """From a camera that is askew: the points, and the wrist's direction and distance."""
     chest_m, tilt = random.scale(0.65, 1.7), random.off(0.13)
     cos, sin = np.cos(tilt), np.sin(tilt)
     tilted = np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]])
@@ -80,41 +90,35 @@ def film(random: Random, times: Floats, postures: Floats, bottom_m: float) -> Fl
     distance = np.maximum(wrist[:, Z], 0.22)
     picture = wrist[:, :2] / distance[:, None]
     points[..., :2] -= picture[:, None].clip(-0.6, 0.6) * points[..., 2:]
+    return points, picture, distance
 
-    # The tracker flattens a hand, so one that points at the camera seems small and far.
-    has_depth = random.chance(0.2)
+
+def _estimated(
+    random: Random, points: Floats, picture: Floats, distance: Floats, step_s: float
+) -> Floats:
+    """The tracker flattens a hand, so one that points at the camera seems small and far."""
+    normal, has_depth = random.generator.standard_normal, random.chance(0.2)
     points[..., Z] *= 1 if has_depth else random.between(0.35, 1.1)
-    points[..., Z] -= (
-        random.between(-0.05, 0.25) * (not has_depth) * np.hypot(points[..., 0], points[..., 1])
-    )
+    lean = random.between(-0.05, 0.25) * (not has_depth)
+    points[..., Z] -= lean * np.hypot(points[..., X], points[..., Y])
     points += normal(points.shape, np.float32) * random.scale(0.0004, 0.003) * [1, 1, 1.5]
-    scale = HAND_M / _smoothed(lengths_of(points), step_s, 0.5)
+    scale = HAND_M / _smoothed(_lengths(points), step_s, 0.5)
     seeming = distance if has_depth else _smoothed(distance, step_s, 0.5) * scale
-    wander = _smoothed(normal(len(times)), step_s, 0.3) * np.sqrt(0.6 / step_s)
+    wander = _smoothed(normal(len(points)), step_s, 0.3) * np.sqrt(0.6 / step_s)
     seeming = seeming * random.factor(0.15) * np.exp(random.scale(0.003, 0.04) * wander)
-    place = np.column_stack([picture * DESK_M, seeming]) + normal(wrist.shape) * random.scale(
-        0.0003, 0.003
-    )
-    hand = points * scale[:, None, None] + place[:, None]
+    place = np.column_stack([picture * DESK_M, seeming])
+    place += normal(place.shape) * random.scale(0.0003, 0.003)
+    return np.asarray(points * scale[:, None, None] + place[:, None])
 
-    palm = postures[:, PLACE] + points[:, 9]
-    is_seen = (palm[:, Y] > bottom_m) & (np.abs(picture[:, 0]) < random.between(0.55, 0.9))
+
+def _found(random: Random, is_in_view: Floats, speeds: Floats, step_s: float) -> Floats:
+    """The frames in which the tracker has the hand. It loses a quick one most."""
+    is_found = is_in_view.copy()
     if random.chance(0.5):
-        is_seen &= ~_spells(
-            random,
-            step_s * (random.scale(0.02, 0.6) + random.scale(0.5, 8) * speeds**2),
-            random.between(0.1, 0.5) / step_s,
-        )
+        chances = step_s * (random.scale(0.02, 0.6) + random.scale(0.5, 8) * speeds**2)
+        is_found &= ~_spells(random, chances, random.between(0.1, 0.5) / step_s)
     if random.chance(0.12):  # In dim light, any brisk hand is a blur.
-        is_seen &= speeds < random.between(0.4, 1.2)
+        is_found &= speeds < random.between(0.4, 1.2)
     # A hand that has just come into view takes a moment to be found.
-    comes = np.diff(is_seen.astype(int), prepend=1) > 0
-    is_seen &= ~_spells(random, comes * random.between(0, 1), 0.2 / step_s)
-    hand[~is_seen] = np.nan
-    if random.chance(0.12):  # In dim light a camera repeats its pictures.
-        hand = hand[
-            np.maximum.accumulate(
-                np.arange(len(times)) * (random.generator.random(len(times)) < 1 - 0.012 / step_s)
-            )
-        ]
-    return np.asarray(hand)
+    comes = np.diff(is_found.astype(int), prepend=1) > 0
+    return np.asarray(is_found & ~_spells(random, comes * random.between(0, 1), 0.2 / step_s))

@@ -130,11 +130,10 @@ def swipe(hand: Mover, shape: Floats | None = None) -> list[Stroke]:
         _prepare(hand, place, turn, shape)
         # With no pause at its start, a swipe up would be any hand that is raised.
         is_plain_rise = is_vertical and way > 0 and turn[_TWIST] < 2
-        hand.link(
-            0.6, 0.2
-        ) if from_rest and not is_plain_rise and length_m > 0.36 and random.chance(
-            0.3
-        ) else hand.wait(0.3 if length_m > 0.22 else 0.5, 1.3)
+        if from_rest and not is_plain_rise and length_m > 0.36 and random.chance(0.3):
+            hand.link(0.6, 0.2)
+        else:
+            hand.wait(0.3 if length_m > 0.22 else 0.5, 1.3)
     if random.chance(0.4):  # The fingers follow through, or go slack.
         stroke[KNUCKLE_BENDS] = random.between(0, 0.9 if way < 0 else 0.4)
         stroke[FINGER_BENDS] = random.between(0, 0.6)
@@ -151,11 +150,10 @@ def swipe(hand: Mover, shape: Floats | None = None) -> list[Stroke]:
             hand.wait(1.2, 2.4)
         made.append(_stroke(hand.by(stroke, seconds * random.factor(0.12), bulge), names[way > 0]))
     ending = random.pick([5, 3, 3])
-    if ending == 0:
-        hand.wait(-0.08, 0.75).by(
-            -stroke * random.between(0.55, 1.1), seconds * random.between(0.85, 1.9)
-        )
-    elif ending == 1:
+    if ending == 0:  # The hand comes back.
+        hand.wait(-0.08, 0.75)
+        hand.by(-stroke * random.between(0.55, 1.1), seconds * random.between(0.85, 1.9))
+    elif ending == 1:  # It stays.
         hand.wait(0.5, 1.5)
     else:
         # Only a long stroke down can be told from the lowering that it runs into.
@@ -173,13 +171,10 @@ def wave(hand: Mover) -> list[Stroke]:
         (min(width_m * of_wrist / 0.17, 1.5), random.off(0.1), random.off(0.25)),
     )
     seconds = random.scale(0.12, 0.4) + 0.4 * width_m
-    n_swings, way, side, ends = (
-        4 + int(random.scale(1, 9) - 1),
-        random.sign(),
-        -random.chance(0.3) * random.between(0, 0.5),
-        [],
-    )
-    began, side = hand.now, side * way
+    n_swings, way = 4 + int(random.scale(1, 9) - 1), random.sign()
+    # Where the hand is, in swings from the middle. Some waves begin at one side.
+    side = -random.chance(0.3) * random.between(0, 0.5) * way
+    began, ends = hand.now, []
     for number in range(n_swings):
         goal = way * random.between(0.38, 0.62) * (number < n_swings - 1 or random.chance(0.5))
         hand.by(
@@ -221,9 +216,8 @@ def push(hand: Mover) -> list[Stroke]:
     place = random.place((0.05, 0.28), (-0.1, 0.15), (-0.22, -0.08))
     _prepare(hand, place, upright(hand), anatomy.flat(random)).wait(0.25, 1.2)
     if random.chance(0.25):
-        hand.by(change((0, 0, random.between(0.02, 0.08))), random.between(0.25, 0.5)).link(
-            0.7, 0.2
-        )
+        hand.by(change((0, 0, random.between(0.02, 0.08))), random.between(0.25, 0.5))
+        hand.link(0.7, 0.2)
     stroke = change(
         (random.off(0.03) - 0.02, random.off(0.03), 0),
         (random.off(0.1), random.off(0.13) - 0.1, random.off(0.15)),

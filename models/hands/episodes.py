@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from hands import anatomy, camera, commands, everyday
-from hands.anatomy import PITCH, PLACE, ROLL, Y
+from hands.anatomy import PITCH, PLACE, ROLL, Y, Z
 from hands.commands import Stroke
 from hands.mover import Mover
 from kinegest.gesture import READY_NAMES
@@ -69,7 +69,7 @@ def captured_arms(folders: Sequence[Path]) -> list[Floats]:
 
 def _interest(arm: Floats) -> float:
     """How much a hand is raised in front of the body, and most of all how it moves there."""
-    is_seen = (arm[1:, Y] > -0.25) & (arm[1:, anatomy.Z] < 0)
+    is_seen = (arm[1:, Y] > -0.25) & (arm[1:, Z] < 0)
     speeds = np.abs(np.diff(arm[:, :2], axis=0)).max(axis=1) * HZ
     return float(is_seen @ (0.1 + speeds.clip(0, 0.5)))
 
@@ -134,13 +134,17 @@ def _features(random: Random, times: Floats, hand: Floats) -> np.ndarray:
     return features_of(fingers[is_sent], times[is_sent])[: len(_TICKS), 1]
 
 
+def _during(start: float, end: float) -> np.ndarray:
+    return np.asarray((start <= _TICKS) & (end > _TICKS))
+
+
 def _mark(days: Days, row: int, place: int, stroke: Stroke, code: int) -> None:
-    begun = (stroke.began <= _TICKS) & (stroke.due > _TICKS)
+    begun = _during(stroke.began, stroke.due)
     ages = _TICKS[begun] - stroke.began
-    days.marks[row, (stroke.earliest <= _TICKS) & (stroke.due > _TICKS)] = 16 * place + code
+    days.marks[row, _during(stroke.earliest, stroke.due)] = 16 * place + code
     days.under_way[row, begun], days.ages[row, begun] = code, ages
     days.shares[row, begun] = np.minimum(0.7 * ages / (stroke.earliest - stroke.began), 1)
-    days.labels[row, (stroke.due - 0.1 <= _TICKS) & (stroke.until > _TICKS)] = code
+    days.labels[row, _during(stroke.due - 0.1, stroke.until)] = code
 
 
 def days(seed: int, count: int, arms: Sequence[Floats]) -> Days:
@@ -173,13 +177,11 @@ def days(seed: int, count: int, arms: Sequence[Floats]) -> Days:
             features[:, OTHER_HAND:] = other * [1, *[random.scale(0.03, 0.5) if strokes else 1] * 3]
         elif company == 2:  # What both hands do together is talk.
             other = np.roll(features[:, told], random.count(-3, 3), axis=0)
-            features[:, OTHER_HAND:] = other * [
-                1,
-                *(random.between(0.6, 1.15) * (1 + random.astray(0.2))),
-            ]
+            gains = random.between(0.6, 1.15) * (1 + random.astray(0.2))
+            features[:, OTHER_HAND:] = other * [1, *gains]
             continue
         for stroke in strokes:
-            made.labels[row, (stroke.earliest <= _TICKS) & (stroke.until + 0.3 > _TICKS)] = IGNORED
+            made.labels[row, _during(stroke.earliest, stroke.until + 0.3)] = IGNORED
         whole = [each for each in strokes if _is_seen_enough(each, times, postures, is_seen)]
         for place, stroke in enumerate(whole[:7], 1):
             code = READY_NAMES.index(stroke.name)

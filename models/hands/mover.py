@@ -28,9 +28,8 @@ class Mover:
         self.random, self.tempo = random, random.factor(0.15)
         # Nobody's moves are as even as a formula's, so the hand's clock runs fast and slow.
         rates, phases = random.generator.uniform((4, 0), (18, 7), (3, 2)).T
-        self.times = times + np.sin(times[:, None] * rates + phases) @ (
-            random.between(0, 0.3) / rates
-        )
+        leads_s = random.between(0, 0.3) / rates
+        self.times = times + np.sin(times[:, None] * rates + phases) @ leads_s
         self.desk = random.place((0.05, 0.3), (-0.42, -0.28), (-0.4, -0.2))
         self.posture = self._first = self._resting()
         self.now = self.began = self.last_s = 0.0
@@ -52,17 +51,11 @@ class Mover:
         sway = self.random.generator.normal(0, self.random.scale(0.08, 0.9), (6, N_POSTURE))
         sway *= [0.004] * 3 + [0.035] * 12 + [0.002] * 3 + [0]
         # A hand strays more while it moves.
-        speeds = (
-            np.abs(np.gradient(postures[:, PLACE], axis=0)).sum(1)
-            * len(postures)
-            / np.ptp(self.times)
-        )
-        vigour = 1 + self.random.between(0, 5) * uniform_filter1d(
-            speeds.clip(0, 1), len(speeds) // 20
-        )
-        return np.asarray(
-            postures + vigour[:, None] * np.sin(self.times[:, None] * rates + phases) @ sway
-        )
+        strides = np.abs(np.gradient(postures[:, PLACE], axis=0)).sum(1)
+        speeds = (strides * len(postures) / np.ptp(self.times)).clip(0, 1)
+        vigour = 1 + self.random.between(0, 5) * uniform_filter1d(speeds, len(speeds) // 20)
+        swings = vigour[:, None] * np.sin(self.times[:, None] * rates + phases)
+        return np.asarray(postures + swings @ sway)
 
     def by(self, difference: Floats, seconds: float, bulge: Vector | None = None) -> Self:
         """`bulge` is how far the middle of the way leaves the line."""

@@ -16,19 +16,22 @@ from kinegest.skeleton import Floats
 Singles = NDArray[np.float32]
 
 HZ = 15
+"""Ticks a second. The movements' network runs once a tick, whatever the camera's rate."""
 
 N_SIGN_FEATURES = 72
 """Twenty points from the wrist, and the twelve numbers of `_describe`."""
 
-_NEAREST, _FARTHEST = 0.7, 1.8
-"""How far travel is corrected for the hand's distance. Wider trusts a rough estimate more."""
+_SCALES = (0.7, 1.8)
+"""The least and most that travel is scaled for distance. Wider trusts a rough estimate more."""
 _SAME_HAND_M = 0.25
 """A hand that appears this near to where the other vanished is that one, with its side mistaken.
 Height counts a third, since two hands are side by side."""
 _BRIDGED_S = 0.35
 """Between frames this close, a hand is taken to have moved evenly."""
-_RECENT_S, _EARLIER_S = 0.3, 1.2
-"""The networks are told how far a hand is from its mean place over each of these times."""
+_RECENT_S = 0.3
+"""The network is told how far a hand is from its mean place over this time: it shows a swing."""
+_EARLIER_S = 1.2
+"""The same over a longer time, which shows a whole stroke."""
 
 # A measurement: the wrist in the picture, the logarithm of its distance, the knuckles and the
 # fingertips from the wrist, the line across the knuckles, and the numbers of `_describe`.
@@ -39,7 +42,8 @@ _CAME_AT, _BEGAN, _N_TICKS, _FRAME_AT, _FRAME_BEFORE = range(5)
 _N_TRAVELS = 7
 """Of the wrist, the knuckles and the fingertips in x and y, and of the whole hand in depth."""
 
-# Where each part of a hand's features begins.
+# Where each part of a hand's features begins. `_STALE` is how long it has been lost, `_AGE` how
+# long it has been in view, and `_AWAY` how far it is from where it lately was.
 IN_VIEW, _STALE, _AGE, _DISTANCE, _VELOCITY, _SPEED, _AWAY, POSTURE = 0, 1, 2, 3, 4, 11, 13, 23
 OTHER_HAND, N_FEATURES = 44, 48
 TOLD_TO_OTHER = (IN_VIEW, _VELOCITY + 2, _VELOCITY + 3, _SPEED)
@@ -55,7 +59,9 @@ def _apart(hand: Floats, one: int, other: int) -> float:
 @compiled
 def _length(hand: Floats) -> float:
     """Along the bones, so that a fist is no shorter. NaN unless every point is tracked."""
-    total = 0 * (_apart(hand, 1, 2) + _apart(hand, 3, 4))
+    if math.isnan(hand[1, 0] + hand[2, 0] + hand[3, 0] + hand[4, 0]):
+        return math.nan
+    total = 0.0
     for knuckle in range(5, 21, 4):
         total += _apart(hand, 0, knuckle)
         for joint in range(knuckle, knuckle + 3):
@@ -181,7 +187,7 @@ def _advance(own: Floats, time: float, frame_before: float, features: Singles) -
                 own[_TRAVEL, at],
             )
     elapsed_s = max(now[_TIME] - before[_TIME], 1 / HZ)
-    scale = min(max(math.exp(now[_DEPTH]), _NEAREST), _FARTHEST)
+    scale = min(max(math.exp(now[_DEPTH]), _SCALES[0]), _SCALES[1])
     for at in range(_N_TRAVELS):
         part, axis = divmod(at, 2)
         if part == 3:

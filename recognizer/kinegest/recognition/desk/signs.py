@@ -31,7 +31,8 @@ FORGOTTEN_S = 0.4
 _SMOOTHING_S = 0.1
 """Of the hand's place and of the network's answers, so that one poor frame ends no hold."""
 _KNUCKLE = int(Finger.MIDDLE_MCP)
-# What is remembered of each hand: its place, where it came to rest, four times, and each sign's chance.
+# What is remembered of each hand: its place, where it came to rest, four times, and the chance
+# of each sign.
 _PLACE, _REST, _SEEN_AT, _STILL_SINCE, _NOTICED_AT, _WAITING_AT, _CHANCES = 0, 2, 4, 5, 6, 7, 8
 
 
