@@ -18,7 +18,7 @@ from kinegest.recognition.ready import N_OUTPUTS, ReadyGestures, ReadyReader
 from kinegest.skeleton import Floats
 from kinegest.storage.places import HAND_WEIGHTS
 
-SURE_CHANCE = 0.7
+SURE_CHANCE = 0.75
 """The chance at which a movement matches. Lower finds more swipes, and fires more in talk."""
 SCALE = 0.55
 """How large gestures are at a desk, beside a standing adult's."""
