@@ -117,6 +117,8 @@ def remedies_for(taught: Snapshot, name: str, misses: Sequence[Movement]) -> lis
     """What makes the missed tries fire their gesture, or `KinegestError` if nothing does. Slow."""
     from kinegest.teaching.corrections import find_remedy
 
+    if name not in [each.name for each in taught.gestures]:
+        raise KinegestError(f"“{shown_name(name)}” is gone. Go back, and choose the job again.")
     remedies, faults = [], []
     for miss in misses:
         meant = next(each for each in taught.gestures if each.name == name)

@@ -39,7 +39,7 @@ class Cautions(QObject):
 
     def _check_bindings(self) -> None:
         workspace, control = self._workspace, self._workspace.control
-        levels = {control.error: Level.ERROR}
+        levels = {control.error: Level.ERROR} | dict.fromkeys(control.problems, Level.WARNING)
         if control.bindings.awaiting_review:
             levels[IMPORTED] = Level.WARNING
         for text in levels.keys() - self._raised - {""}:

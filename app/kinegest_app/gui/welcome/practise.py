@@ -37,6 +37,7 @@ PRAISE_MS = 1500
 """How long three ticks stay before the next gesture. The hand goes back meanwhile."""
 MISSES_TO_LEARN = 2
 """One miss may be a slip, which should not become a take."""
+LEARNING = "Learning"
 TICK_PX = 52
 MAX_NAME_CHARACTERS = 40
 
@@ -81,7 +82,7 @@ class PractiseStep(Step):
         self.practice = Practice(None, workspace.history)
         self._plan = Plan(MOUSE)
         self._index = 0
-        self._at_desk = self._is_pointing = self._is_learning = False
+        self._at_desk = self._is_pointing = False
         self.figure, self.mirror, self.ticks = SkeletonView(), SkeletonView(), Ticks()
         self.figure.setAccessibleName("A figure that shows the gesture")
         self.mirror.follow(workspace)
@@ -181,7 +182,7 @@ class PractiseStep(Step):
 
     @property
     def _is_busy(self) -> bool:
-        return self._is_learning or self.workspace.training
+        return LEARNING in self.workspace.activities or self.workspace.training
 
     def _words(self) -> tuple[str, str, str]:
         """The verdict, its label's role, and a sentence under it."""
@@ -215,21 +216,20 @@ class PractiseStep(Step):
             except KinegestError as error:
                 return str(error)
 
-        self._is_learning = True
-        self.workspace.in_background("Learning", find, partial(self._keep, profile, practice))
+        self.workspace.in_background(LEARNING, find, partial(self._keep, profile, practice))
         self._refresh()
 
     def _keep(self, profile: Profile, practice: Practice, found: list[Remedy] | str) -> None:
-        def save(profile: Profile) -> None:
-            with profile.one_change("learn your way"):
-                for remedy in found:
-                    assert not isinstance(remedy, str)
-                    remedy.save(profile)
-
-        self._is_learning = False
+        """`found` is what helps, or why nothing does."""
         practice.start_afresh(found if isinstance(found, str) else "")
         if not isinstance(found, str) and self.workspace.profile is profile:
-            self.workspace.edit(save, "Kinegest has learned your way. Make it again.")
+            self.workspace.edit(partial(_save, found), "Kinegest has learned your way. Try again.")
+
+
+def _save(remedies: list[Remedy], profile: Profile) -> None:
+    with profile.one_change("learn your way"):
+        for remedy in remedies:
+            remedy.save(profile)
 
 
 def captioned(caption: str, view: QWidget) -> Card:

@@ -1,8 +1,10 @@
 import pytest
 from PySide6.QtWidgets import QPushButton
 
+from kinegest.control.bindings.ready_sets import READY_SETS
 from kinegest.profile import Profile, default_folder, list_profiles
 from kinegest.recognition.starter import starter_gestures
+from kinegest.session import switchboard
 from kinegest.session.models import load_model_file
 from kinegest.session.reports import Level
 from kinegest.skeleton import Take
@@ -202,6 +204,12 @@ def test_layout_and_theme_are_remembered(app, drive):
     assert again.window.size().toTuple() == (1200, 720)
     assert again.live.splitter.sizes()[0] == 0
     assert again.workspace.preferences.get("theme", "") == "light"
+
+
+def test_keys_that_cannot_be_sent_are_told_of_before_the_first_gesture(app, monkeypatch):
+    monkeypatch.setattr(switchboard, "prepare_actions", lambda _: ["No keys can be sent here."])
+    app.workspace.edit_bindings(lambda file: file.add([READY_SETS["Slides"][0].binding("push")]))
+    assert app.banner("No keys can be sent").notice.level is Level.WARNING
 
 
 def test_a_flood_of_notices_keeps_the_error_in_view(app):
