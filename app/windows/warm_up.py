@@ -42,6 +42,10 @@ def use_everything(folder: Path) -> None:
     use(starter, demo[:600], folder)
     mixed = kinegest.train([*ready, *movements, sitting, pose, dial], negatives=[demo[:200]])
     use(mixed, script.sit_down().stand(1).take(), folder)
+    squat = synthetic.Script().stand(0.3).sit_down().stand_up().stand(0.3).take()
+    use(kinegest.train([Gesture("squat", [squat], GestureSettings(exercise=True))]), squat, folder)
+    swipe_at_desk = hand_take([(0, "open"), (1.5, "open")], path=[(-0.2, 0, 0.6), (0.2, 0, 0.6)])
+    use(starter, swipe_at_desk, folder)
     use_fingers(takes["swipe_left"], folder)
     for classifier in CLASSIFIERS:
         use(kinegest.train(movements, classifier=classifier), takes["wave"][0], folder)
@@ -71,7 +75,7 @@ def use_fingers(swipes: list[kinegest.Take], folder: Path) -> None:
 
 
 def use(model: kinegest.Model, take: kinegest.Take, folder: Path) -> None:
-    """Also once it has been stored: an array that is read-only has another type."""
+    """A loaded model is used too: its arrays are read-only, which numba compiles apart."""
     kinegest.save_model(model, folder / "model.kgm")
     for each in (model, kinegest.load_model(folder / "model.kgm")):
         each.classify(take[:60])
