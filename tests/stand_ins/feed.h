@@ -29,13 +29,17 @@ typedef struct { float position[3]; int32_t state; } RecordJoint;
 typedef struct { uint32_t id; RecordJoint joints[32]; } RecordBody;
 typedef struct { int64_t time_us; float up[3]; int32_t n_bodies; RecordBody bodies[6]; } Record;
 
+static int read_variable(const char *name, char *value, size_t size) {
+#ifdef _WIN32 /* Each C runtime has its own copy of the environment. */
+    return GetEnvironmentVariableA(name, value, size);
+#else
+    return getenv(name) ? snprintf(value, size, "%s", getenv(name)) : 0;
+#endif
+}
+
 static int access_feed(long offset, void *data, size_t size, int write) {
     char path[4096] = "";
-#ifdef _WIN32 /* Each C runtime has its own copy of the environment. */
-    GetEnvironmentVariableA(FEED, path, sizeof path);
-#else
-    if (getenv(FEED)) snprintf(path, sizeof path, "%s", getenv(FEED));
-#endif
+    read_variable(FEED, path, sizeof path);
     FILE *file = fopen(path, write ? "r+b" : "rb");
     if (!file) return 0;
     fseek(file, offset, SEEK_SET);

@@ -19,7 +19,7 @@ EXPORT int k4abt_tracker_create(const Calibration *calibration, Configuration wa
     puts("[info] [K4ABT] C:\\Users\\Jos\xe9\\TrackerHost.cpp (493): Verifying Dependencies!");
     if (get(FAULT) == MISSING_LIBRARY) puts("[error] [K4ABT] Cannot locate cudnn64_8.dll; Please");
     if (get(FAULT) == MISSING_LIBRARY) fputs("onnxruntime: no provider\n", stderr);
-    if (wanted.mode == TENSORRT) misused(!getenv("ORT_TENSORRT_ENGINE_CACHE_ENABLE"));
+    if (wanted.mode == TENSORRT) misused(!read_variable("ORT_TENSORRT_ENGINE_CACHE_ENABLE", (char[8]){0}, 8));
     fflush(NULL);
     if (get(FAULT) == CREATE || get(FAULT) == MISSING_LIBRARY) return FAILED;
     tracker.exists = 1;
