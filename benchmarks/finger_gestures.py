@@ -1,4 +1,4 @@
-"""The finger scorer in one process, by halves of the people, and what fingers cost a frame.
+"""Taught gestures of the hand, by halves of the people, and what fingers cost a frame.
 
     KINEGEST_DATA=... python benchmarks/finger_gestures.py
 
@@ -9,9 +9,12 @@ The exit code is 1 if six finger gestures cost over twice what six of the arm do
 
 import os
 import sys
+import tempfile
 import time
+from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -25,13 +28,16 @@ from kinegest import (
     read_take,
     train,
 )
+from kinegest.storage.formats.reading import read_recording
 from kinegest.synthetic import Script, path_take
 from kinegest.synthetic.hand import hand_take, with_fingers
 
 DATA = Path(os.environ["KINEGEST_DATA"]).resolve()
 sys.path.append(str(DATA.parent / "acceptance"))
+import desk  # noqa: E402
 import fingers  # noqa: E402
 
+HALVES = {"chose": slice(0, None, 2), "kept out": slice(1, None, 2)}
 N_RUNS = 7
 MOVES = [
     (rest, shape, rest)
@@ -44,30 +50,61 @@ class InProcess:
     """Stands in for the scorer's command line. It still writes and reads the files."""
 
     def __init__(self, pose):
-        self._settings, self._models = GestureSettings(pose=pose), {}
+        self._settings, self.models = GestureSettings(pose=pose), {}
 
     def train(self, takes, folder):
         def read(motion):
             return read_take(motion.write(folder / "take.csv"))
 
         path = folder / "model"
-        self._models[path] = train(
+        self.models[path] = train(
             [Gesture(n, [*map(read, own)], self._settings) for n, own in takes.items()]
         )
         return path
 
     def ask(self, _, model, stream):
-        return [*map(asdict, self._models[model].spot(read_take(stream)))]
+        return [*map(asdict, self.models[model].spot(read_take(stream)))]
+
+
+def print_figures(name, title, figures):
+    cells = "  ".join(f"{key} {value:.1f}" for key, value in figures.items())
+    print(f"{name:16} {title:9} {cells}", flush=True)
 
 
 def print_scores():
     for name, (_, build) in fingers.score.SCENARIOS.items():
         score = fingers.score.score_streams if name.startswith("fingers") else fingers.score_clips
         cases = list(build(DATA))
-        for title, part in (("chose", cases[::2]), ("kept out", cases[1::2])):
-            figures = score(InProcess(name == "hand-shapes"), part)
-            cells = "  ".join(f"{key} {value:.1f}" for key, value in figures.items())
-            print(f"{name:16} {len(part)} people {title:9} {cells}", flush=True)
+        for title, half in HALVES.items():
+            print_figures(name, title, score(InProcess(name == "hand-shapes"), cases[half]))
+
+
+def print_desk_scores():
+    everyone = fingers.people(DATA / "people", "shrec17")
+    talk = next(desk.desk_talk(DATA / "people"))
+    with tempfile.TemporaryDirectory() as folder:
+        tool = InProcess(False)
+        talking = read_recording(talk.stream.write(Path(folder) / "talk.csv")).take()
+        for title, half in HALVES.items():
+            with mock.patch.object(desk, "people", return_value=everyone[half]):
+                cases = list(desk.desk_taught(DATA / "people"))
+            figures = fingers.score_clips(tool, cases)
+            models = [tool.models[tool.train(each.taught, Path(folder))] for each in cases]
+            hours = len(models) * sum(part.end - part.start - 2 for part in talk.stretches) / 3600
+            figures["false_per_hour_of_talk"] = sum(len(m.spot(talking)) for m in models) / hours
+            print_figures("desk-taught", title, figures)
+
+
+def print_sign_clips():
+    """Each take of the filmed signs is left out in turn, and the other two teach."""
+    signs, n_found = defaultdict(list), 0
+    for path in sorted(DATA.glob("desk-videos/sign-*.mp4")):
+        signs[path.stem.split("-")[1]].append(read_take(path))
+    for out in range(3):
+        model = train([Gesture(name, own[:out] + own[out + 1 :]) for name, own in signs.items()])
+        for name, own in signs.items():
+            n_found += [each.label for each in model.spot(own[out])] == [name]
+    print(f"filmed signs     {n_found} of {3 * len(signs)} fire once, rightly", flush=True)
 
 
 def keys_of(shapes, start_s):
@@ -110,4 +147,6 @@ def cost_ratio():
 
 if __name__ == "__main__":
     print_scores()
+    print_desk_scores()
+    print_sign_clips()
     sys.exit(cost_ratio() > 2)

@@ -9,6 +9,9 @@ from kinegest.rig import DIGITS, Finger
 
 Points = Sequence[Sequence[float]]
 
+HANGING_SLOPE = 0.55
+"""The sine of the slope from which a forearm hangs. Lower ignores a hand held at the waist."""
+
 
 class HandState(IntEnum):
     """The shape of a hand, numbered as in the Kinect SDK. Only fingers can show a pinch."""
@@ -47,7 +50,7 @@ _PINCHED = 0.14
 """The pinch under which the tips touch. Higher clicks by accident."""
 _PARTED = 0.26
 """The pinch from which they are apart. Lower lets a held pinch slip."""
-_HANGING = math.sin(math.radians(50))
+_DROOPING = math.sin(math.radians(50))
 """A hand that points this far down hangs. Less misses a pinch of a lowered hand."""
 
 
@@ -108,4 +111,4 @@ def state_of(hand: Points) -> HandState:
 
 def _hangs(hand: Points) -> bool:
     wrist, knuckle = hand[_WRIST], hand[Finger.MIDDLE_MCP]
-    return wrist[1] - knuckle[1] > _HANGING * math.dist(wrist, knuckle)
+    return wrist[1] - knuckle[1] > _DROOPING * math.dist(wrist, knuckle)

@@ -77,8 +77,8 @@ def test_a_hand_that_is_lost_for_a_few_frames_still_fires(model):
     assert fired(model, take[np.arange(len(take)) % 7 > 1]) == ["burst"]
 
 
-def test_a_hand_that_is_taken_for_the_other_still_fires(model):
-    take = made("fist", "open", "fist", hand="left")
+def test_a_hand_that_is_taken_for_the_other_fires_once_its_fingers_have_bent(model):
+    take = made("open", *["fist"] * 5, "open", "fist", hand="left")
     swapped = Take(np.full_like(take.points, np.nan), take.times, take.fingers[:, ::-1])
     assert fired(model, swapped) == ["burst"]
 

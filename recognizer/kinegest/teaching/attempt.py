@@ -124,12 +124,10 @@ def _judge_fingers(seen: Take, hands: list[Track], go_s: float) -> Verdict:
     # Fingers that have not come back may yet do so, or have only got ready for a stroke of the arm.
     is_back = all(math.dist(hand.rows[0], hand.rows[-1]) < extent / 2 for hand in hands)
     over_s = end_s + (_ENDING_S if is_back else _FINGERS_OUT_S)
-    # A hand that has only just come into the picture has probably not begun.
     came_s = min(seen.clock[hand.frames[0]] for hand in hands)
-    has_only_come = (
-        came_s > seen.clock[0]
-        and np.isnan(seen.between(-math.inf, came_s).points[:-1, WRISTS]).all()
-    )
+    # What a hand does from its first frame in the picture may be no more than its raising.
+    before = seen.tracked[seen.clock < came_s][:, WRISTS]
+    has_only_come = before.size and not before.any()
     if has_only_come or extent < _FINGER_TWITCH or end_s <= go_s + _REACTION_S:
         over_s = max(over_s, go_s + START_WITHIN_S)
     if now_s < over_s:

@@ -2,13 +2,11 @@
 
 import math
 
-from kinegest.hand_shape import shape_of
+from kinegest.hand_shape import HANGING_SLOPE, shape_of
 from kinegest.skeleton import WRISTS, Body, Joint
 from kinegest.values.reach import Point
 
 FINGERS = "fingers"
-HANGING_SLOPE = 0.55
-"""The sine of the slope from which a forearm hangs. Lower ignores a hand held at the waist."""
 
 _ELBOWS = (Joint.ELBOW_LEFT, Joint.ELBOW_RIGHT)
 _HIGHER_M = 0.1

@@ -10,6 +10,7 @@ import math
 
 import numpy as np
 
+from kinegest.hand_shape import HANGING_SLOPE
 from kinegest.limits import MAX_GAP_S
 from kinegest.recognition.compiled import compiled
 from kinegest.skeleton import Floats, Joint
@@ -35,9 +36,7 @@ MOST_JITTER = 0.5
 """The most noise that is taken for stillness. Higher hides small gestures from a poor tracker."""
 JITTER_STEP = 1.1
 """How fast the estimate of the noise adapts. Higher takes quick movement for noise."""
-HANGING_SLOPE = 0.55
-"""The sine of the slope from which a forearm hangs. Lower ignores a hand held at the waist."""
-BENT_BACK = -0.2
+BENT_BACK = -0.4
 """Fingers bent back this far are the other hand's. Nearer to 0 mirrors a stretched hand."""
 SAME_HAND_M = 0.25
 """A hand this near to one just seen is that hand. Higher takes a change of hands for a swipe."""
@@ -151,8 +150,8 @@ def _follow(hand: Floats, mirror: float, time: float, state: np.void, row: Float
     finger_m = _measure(hand, state["mirror"], now)
     if math.isnan(finger_m):
         return math.nan
-    # A tracker may mistake the side from the start. One frame alone does not show that.
-    if _curl(now) < BENT_BACK and (is_new or _curl(state["smooth"]) < BENT_BACK):
+    # A side that is mistaken from the start shows in fingertips that lie behind the palm.
+    if (now[5] + now[8] + now[11] + now[14]) / 4 < BENT_BACK:
         state["mirror"] *= -1
         _measure(hand, state["mirror"], now)
     if is_new:
@@ -239,12 +238,6 @@ def _measure(hand: Floats, mirror: float, row: Floats) -> float:
     for digit in range(4):
         row[15 + digit] = _distance(hand[4 * digit + 4], hand[4 * digit + 8]) / finger_m
     return finger_m
-
-
-@compiled
-def _curl(row: Floats) -> float:
-    """How far the four fingertips are in front of the palm."""
-    return float(row[5] + row[8] + row[11] + row[14]) / 4
 
 
 @compiled
