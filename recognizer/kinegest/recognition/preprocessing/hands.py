@@ -15,7 +15,6 @@ from kinegest.recognition.preprocessing.hand_rows import (
 )
 from kinegest.recognition.preprocessing.hand_rows import N_ROW as N_ROW
 from kinegest.recognition.preprocessing.hand_rows import N_SHAPE as N_SHAPE
-from kinegest.recognition.preprocessing.hand_rows import SHAPE as SHAPE
 from kinegest.rig import HANDS
 from kinegest.skeleton import DEFAULT_FPS, WRISTS, Floats, Joint, Take
 
