@@ -5,12 +5,13 @@ absolute path, and on Windows MediaPipe opens no path that is not ASCII.
 """
 
 import cmath
+import ctypes
 import importlib.util
 import os
 import re
 import sys
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,8 @@ MIN_PALM_SCORE = 0.3
 """MediaPipe's own 0.5 misses blurred palms. Lower costs more looks at what is no hand."""
 MIN_PRESENCE = 0.1
 """Low, because the caller knows better how sure it must be of each hand."""
+UNUSED_S = 5.0
+"""A network that has not run for this long is unloaded. An empty room is searched more often."""
 
 _POSE_GRAPH = "mediapipe/modules/pose_landmark/pose_landmark_cpu.binarypb"
 _NOSE = 0
@@ -96,6 +99,11 @@ class _Graph:
         self._graph.wait_until_idle()
         return self._results
 
+    def close(self) -> None:
+        self._graph.close()
+        # The observers refer back to this object, from where the garbage collector cannot see.
+        del self._graph
+
 
 def _built_in(name: str, inputs: list[str], outputs: list[str], **settings: int) -> _Graph:
     """One of MediaPipe's own graphs. Those of hands get our thresholds, and give `presence`."""
@@ -113,41 +121,54 @@ def _built_in(name: str, inputs: list[str], outputs: list[str], **settings: int)
     return _Graph(mp.CalculatorGraph(graph_config=config), streams, **settings)
 
 
+def _pose_graph() -> _Graph:
+    return _Graph(
+        mp.CalculatorGraph(binary_graph_path=_POSE_GRAPH),
+        {"pose_landmarks": "seen", "pose_world_landmarks": "world"},
+        model_complexity=1,  # the only size that MediaPipe carries
+        smooth_landmarks=True,
+        use_prev_landmarks=True,
+        enable_segmentation=False,
+        smooth_segmentation=False,
+    )
+
+
+_OF_CROP, _OF_HAND = ["image", "roi"], ["landmarks", "handedness"]
+_GRAPHS: dict[str, Callable[[], _Graph]] = {
+    "pose": _pose_graph,
+    "faces": partial(_built_in, "FaceDetectionShortRangeCpu", ["image"], ["detections"]),
+    "palms": partial(_built_in, "PalmDetectionCpu", ["image"], ["detections"], model_complexity=1),
+    "recrop": partial(_built_in, "HandRecropByRoiCpu", _OF_CROP, ["hand_roi_from_recrop"]),
+    "hand": partial(_built_in, "HandLandmarkCpu", _OF_CROP, _OF_HAND, model_complexity=1),
+    "quick hand": partial(_built_in, "HandLandmarkCpu", _OF_CROP, _OF_HAND, model_complexity=0),
+}
+
+
 class Networks:
-    """The `Detectors`. A network is loaded when it is first needed, so a desk holds few."""
+    """The `Detectors`. Each holds 20 to 110 MB, so it is loaded only while it is in use."""
 
     def __init__(self) -> None:
         os.chdir(Path(_PACKAGE.origin).parents[1])
         mp.resource_util.set_resource_dir(".")
-        self._faces = _built_in("FaceDetectionShortRangeCpu", ["image"], ["detections"])
-        self._palms = _built_in("PalmDetectionCpu", ["image"], ["detections"], model_complexity=1)
+        # One is loaded at once, so that a broken install shows before a camera is opened.
+        self._graphs = {"faces": _GRAPHS["faces"]()}
+        self._used_at = {"faces": 0.0}
 
-    @cached_property
-    def _pose(self) -> _Graph:
-        return _Graph(
-            mp.CalculatorGraph(binary_graph_path=_POSE_GRAPH),
-            {"pose_landmarks": "seen", "pose_world_landmarks": "world"},
-            model_complexity=1,  # the only size that MediaPipe carries
-            smooth_landmarks=True,
-            use_prev_landmarks=True,
-            enable_segmentation=False,
-            smooth_segmentation=False,
-        )
+    def release_unused(self, time: float, *, at_desk: bool) -> None:
+        """At a desk the hand network stays, since loading it would lose the start of a swipe."""
+        for name in list(self._graphs):
+            if time - self._used_at[name] > UNUSED_S and not (at_desk and name == "hand"):
+                self._graphs.pop(name).close()
+                _return_freed_memory()
 
-    @cached_property
-    def _recrop(self) -> _Graph:
-        return _built_in("HandRecropByRoiCpu", ["image", "roi"], ["hand_roi_from_recrop"])
-
-    @cached_property
-    def _quick_hand(self) -> _Graph:
-        return _hand_graph(model_complexity=0)
-
-    @cached_property
-    def _full_hand(self) -> _Graph:
-        return _hand_graph(model_complexity=1)
+    def _run(self, name: str, picture: Picture, crop: Crop | None = None) -> dict[str, Any]:
+        if name not in self._graphs:
+            self._graphs[name] = _GRAPHS[name]()
+        self._used_at[name] = picture.time
+        return self._graphs[name].run(picture, crop)
 
     def pose(self, picture: Picture) -> Pose | None:
-        found = self._pose.run(picture)
+        found = self._run("pose", picture)
         if "world" not in found:
             return None
         seen = _landmarks(found["seen"])
@@ -158,13 +179,13 @@ class Networks:
         return Pose(_xyz(found["world"]), picture.place(x, y), visibility)
 
     def faces(self, picture: Picture) -> list[Face]:
-        detections = _detections(self._faces.run(picture))
+        detections = _detections(self._run("faces", picture))
         boxes = [each.location_data.relative_bounding_box for each in detections]
         return [Face(picture.middle(box), FACE_M / (box.width * picture.width)) for box in boxes]
 
     def palms(self, picture: Picture) -> list[Palm]:
         palms = []
-        for palm in _detections(self._palms.run(picture)):
+        for palm in _detections(self._run("palms", picture)):
             box = palm.location_data.relative_bounding_box
             wrist, _, knuckle, *_ = palm.location_data.relative_keypoints
             along = picture.place(knuckle.x, knuckle.y) - picture.place(wrist.x, wrist.y)
@@ -174,7 +195,7 @@ class Networks:
         return palms
 
     def tightened(self, picture: Picture, crop: Crop) -> Crop:
-        found = self._recrop.run(picture, crop)
+        found = self._run("recrop", picture, crop)
         if not found:
             return crop
         box = mp.packet_getter.get_proto(found["hand_roi_from_recrop"])
@@ -182,7 +203,7 @@ class Networks:
         return Crop(picture.place(box.x_center, box.y_center), box.width * picture.width, up)
 
     def hand(self, picture: Picture, crop: Crop, *, quick: bool) -> Hand | None:
-        found = (self._quick_hand if quick else self._full_hand).run(picture, crop)
+        found = self._run("quick hand" if quick else "hand", picture, crop)
         if "landmarks" not in found:
             return None
         # Its points in metres are not used: they show a flat hand as curled by a third.
@@ -197,9 +218,10 @@ class Networks:
         )
 
 
-def _hand_graph(model_complexity: int) -> _Graph:
-    inputs, outputs = ["image", "roi"], ["landmarks", "handedness"]
-    return _built_in("HandLandmarkCpu", inputs, outputs, model_complexity=model_complexity)
+def _return_freed_memory() -> None:
+    """GNU's C library keeps what is freed unless it is told not to."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
 
 
 def _detections(found: dict[str, Any]) -> list[Any]:

@@ -32,6 +32,8 @@ FAR_M = 2.0
 """Further away than this a person is far anyhow, since a search would not find their hands."""
 NEAR_AGAIN = 0.85
 """The share of both under which they are near again, so that the edge does not flicker."""
+ASK_AGAIN = 1.08
+"""How much further a face must seem before the pose is asked again whether it is far."""
 SWITCH_AFTER_S = 0.4
 """How long the other distance must hold. Shorter switches when someone only leans or ducks."""
 SWITCH_GAP_S = 0.6
@@ -70,7 +72,12 @@ class PersonFinder:
         self._hands = HandTracker(detectors)
         self._is_near = True
         self._face: Face | None = None
-        self._face_seen_at = self._face_sought_at = self._seen_at = self._switched_at = -math.inf
+        self._face_sought_at = self._face_found_at = -math.inf
+        self._face_seen_at = -math.inf
+        """By the face detector, or in a pose."""
+        self._seen_at = self._switched_at = -math.inf
+        self._known_near = 0.0
+        """The face's farness when the pose last said that the person was near."""
         self._other_distance_since: float | None = None
 
     def find(self, picture: Any, needs: Needs, motion: Motion) -> Seen | None:
@@ -93,7 +100,7 @@ class PersonFinder:
         has_close_hand = any(
             hand and HAND_M / hand.length() < CLOSE_HAND_M * VIEW_AT_ONE_M for hand in hands
         )
-        may_be_far = not has_close_hand and (face is None or _farness(picture, face) > NEAR_AGAIN)
+        may_be_far = not has_close_hand and self._may_be_far(picture, face)
         pose = None
         wants_bust = not needs.joints.isdisjoint(BUST) or (needs.teaching and not any(hands))
         if (is_due and may_be_far) or (wants_bust and self._face):
@@ -105,10 +112,12 @@ class PersonFinder:
             self._keep_face(face or pose.face(), time)
         if is_due:
             is_far = may_be_far and pose is not None and _farness(picture, pose.face(), pose) > 1
+            if face and may_be_far and pose is not None and not is_far:
+                self._known_near = _farness(picture, face)
             if self._switches(is_far, time):
                 return self._far(picture, needs, motion, pose)
         if time - self._face_seen_at > FACE_KEPT_S:
-            self._face = None
+            self._face, self._known_near = None, 0.0
         if self._face is None and not any(hands):
             return None
         return Seen(True, self._face, pose if wants_bust else None, hands)
@@ -120,7 +129,7 @@ class PersonFinder:
             if time - self._seen_at > SWITCH_AFTER_S:
                 self._is_near, self._face = True, None
             return None
-        face = pose.face()
+        face, self._known_near = pose.face(), 0.0
         self._keep_face(face, time)
         if self._switches(_farness(picture, face, pose) < NEAR_AGAIN, time):
             return Seen(True, face)
@@ -129,12 +138,19 @@ class PersonFinder:
             return Seen(False, face, pose, None)
         return Seen(False, face, pose, self._hands.across_a_room(picture, pose, motion))
 
+    def _may_be_far(self, picture: Any, face: Face | None) -> bool:
+        """Whether to ask the pose network. A face that is hidden for a moment is no reason."""
+        if face is None:
+            return self._face is None or picture.time - self._face_found_at > FACE_KEPT_S / 2
+        return _farness(picture, face) > max(NEAR_AGAIN, self._known_near * ASK_AGAIN)
+
     def _seek_face(self, picture: Any) -> Face | None:
         """The nearest."""
         self._face_sought_at = picture.time
         faces = self._detectors.faces(picture)
         face = min(faces, key=lambda each: each.metres_per_share, default=None)
         if face is not None:
+            self._face_found_at = picture.time
             self._keep_face(face, picture.time)
         return face
 

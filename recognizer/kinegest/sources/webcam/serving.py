@@ -39,6 +39,8 @@ def serve(shots: Shots, *, live: bool = True) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # With these, Windows may take 20 s to open a camera. OpenCV reads the setting as it loads.
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+    # On Linux, MediaPipe would load a graphics driver of 60 MB that it then does not use.
+    os.environ["__EGL_VENDOR_LIBRARY_FILENAMES"] = os.devnull
     with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as pipe:
         # Whatever the libraries print must not mix with the reports.
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -28,7 +28,8 @@ class Tracking:
         # OpenCV's threads spin while they wait, which costs more than these small jobs do.
         cv2.setNumThreads(1)
         self._live = live
-        self._finder = PersonFinder(Networks())
+        self._networks = Networks()
+        self._finder = PersonFinder(self._networks)
         self._bodies = BodyMaker()
         self._attention = Attention()
         self._motion = MotionFinder()
@@ -45,6 +46,7 @@ class Tracking:
                 motion = self._motion.since_last(picture, small, attention.changed)
                 seen = self._finder.find(picture, orders.needs, motion)
                 attention.note_search(time, thumbnail, seen is not None)
+                self._networks.release_unused(time, at_desk=seen is not None and seen.is_near)
             if seen is not None:
                 measure = shot.measure and partial(_measured, shot, pixels)
                 report.body = PackedBody.of(self._bodies.body(time, seen, measure))
