@@ -54,7 +54,7 @@ def motion(*hands, drift=0j):
 
 
 def picture(time):
-    return SimpleNamespace(time=time, height=9 / 16)
+    return SimpleNamespace(time=time, width=1.0, height=9 / 16)
 
 
 class Scene:

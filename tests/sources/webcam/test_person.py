@@ -141,3 +141,18 @@ def test_a_collar_that_looks_rather_like_a_hand_is_none():
     assert wrists(film.play()) == [None, None]
     assert any(film.play(10, moved=motion(*scene.hands)).hands)
     assert wrists(film.play(40)) == [None, None]
+
+
+def test_the_other_hand_that_comes_up_next_has_its_own_side():
+    film = Film(scene := Scene(seated(), seen_hand(-0.2 + 0.1j, NEAR, 1)))
+    film.play()
+    scene.hands = []
+    film.play(15)
+    scene.hands = [seen_hand(0.2 + 0.1j, NEAR, -1)]
+    assert wrists(film.play(3, moved=motion(*scene.hands))) == [0.2 + 0.1j, None]
+
+
+def test_someone_who_lies_along_the_bottom_of_the_picture_is_still_far():
+    upright = pose(1.5)
+    lying = upright._replace(places=1j * upright.places + 0.22j - 0.15)
+    assert not Film(Scene(lying, has_face=False)).play().is_near

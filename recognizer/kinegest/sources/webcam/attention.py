@@ -26,10 +26,12 @@ REST_AFTER_FALSE_ALARM_S = 20.0
 RESTLESS_S = 1.0
 """A cell that has changed for this long with nobody there, as at a curtain, counts as still."""
 RESTLESS_MEMORY_S = 10.0
+"""How slowly that is forgotten. Longer may overlook someone who comes in at the same place."""
 
 CHANGED_LEVELS = 10
+"""A cell that differs by more has changed. Less takes the camera's noise for movement."""
 CHANGED_CELLS = 3
-"""A picture has changed if this many cells have, each by that many levels."""
+"""A picture has changed if this many cells have. More overlooks someone far away."""
 COVERED_SPREAD = 3.0
 """A picture whose cells differ by less than this shows nothing."""
 DARK_LEVEL = 35

@@ -49,12 +49,15 @@ PALMS_SELDOM_S = 0.3
 MOVING_HAND_M2 = 0.006
 """The changed area that may be a hand, which has about 0.015. Less looks at every shrug."""
 LOOSE_CROP_M = 0.4
+"""The width of a crop round what moves. Wider forgives a bad aim, and shrinks the hand."""
 USUAL_METRES_PER_SHARE = 0.8
 """The picture's scale at a desk, where no face tells it."""
 
 # Distances, as shares of a crop, which is about three palms wide.
 _SAME_HAND = 0.12
+"""Two hands that are closer than this are one, found twice."""
 _AT_WRIST = 0.5
+"""A hand within this of an arm's wrist is on that arm."""
 _OFF_CENTRE = 0.15
 """A hand that is further than this from the middle of its crop was partly cut off."""
 _LEAST_DRIFT = 0.03
@@ -64,16 +67,20 @@ _MAX_LEAD = 0.7
 
 # Evidence for a hand's side. Its looks count for up to one vote a picture.
 _ARM_VOTES = 3.0
+"""An arm knows its side better than a hand's looks tell it."""
 _FACE_VOTES = 2.0
 """A new hand mostly comes up on its own side of the face."""
 _BESIDE_FACE_M = 0.2
 _CHANGE_SIDE_VOTES = 4.0
 """A hand that changes side breaks its movement in two, so it takes this many against it."""
 _MAX_VOTES = 10.0
+"""More keeps a wrong side for longer."""
+_SURE_OF_SIDE = 0.8
 
 _MOVING_SHARE = 0.02
 """How much of a crop's area must have changed, about its middle, for its hand to be moving."""
 _MAX_PALMS = 3
+"""How many of a search's palms are looked at. Each costs as much as following a hand."""
 _FIRM_POINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 """The points of a hand that move least when its fingers curl."""
 
@@ -108,6 +115,12 @@ class _Track:
     def least_presence(self, time: float) -> float:
         return BLURRED_PRESENCE if time - self.known_at <= BLURRED_S else KNOWN_PRESENCE
 
+    def may_be(self, hand: Hand, time: float) -> bool:
+        """After a pause, a clear hand of the other side is the other hand."""
+        agreement = hand.rightness if self.side else -hand.rightness
+        is_other = hand.presence >= CLEAR_PRESENCE and agreement < -_SURE_OF_SIDE
+        return time - self.seen_at <= BLURRED_S or not is_other
+
     def move_to(self, hand: Hand, crop: Crop, time: float) -> None:
         if 0 < time - self.seen_at <= BLURRED_S:
             self.velocity = (crop.centre - self.crop.centre) / (time - self.seen_at)
@@ -141,16 +154,14 @@ class HandTracker:
         time, earlier = picture.time, self._time
         self._begin(picture, {}, face, motion)
         self._follow()
-        lost = [each for each in self._tracks if each not in self._seen]
-        just_lost = any(time - each.seen_at <= BLURRED_S for each in lost)
+        just_lost = any(time - each.seen_at <= BLURRED_S for each in self._lost())
         if not self._seen and (crop := _crop_of_motion(motion, face, over_face=just_lost)):
             self._adopt(self._look(crop), MOVING_PRESENCE)
         is_urgent = not self._seen and (just_lost or len(motion.cells) > 1)
         if time - self._searched_at >= (PALMS_EVERY_S if is_urgent else PALMS_SELDOM_S):
             self._search_palms()
-        for track in self._tracks:
-            if track not in self._seen:
-                self._carry(track, since=earlier)
+        for track in self._lost():
+            self._carry(track, since=earlier)
         return self._hands()
 
     def across_a_room(self, picture: Any, pose: Pose, motion: Motion) -> Hands:
@@ -235,7 +246,7 @@ class HandTracker:
         if hand is None:
             return
         time, crop, face = self._picture.time, _crop_of_hand(hand), self._face
-        if lost := [each for each in self._tracks if each not in self._seen]:
+        if lost := [each for each in self._lost() if each.may_be(hand, time)]:
             if hand.presence >= KNOWN_PRESENCE:
                 gaps = [abs(each.crop_at(time).centre - crop.centre) for each in lost]
                 self._keep(lost[int(np.argmin(gaps))], hand)
@@ -263,6 +274,9 @@ class HandTracker:
             track.confirmed_at = time
         self._seen.append(track)
         return True
+
+    def _lost(self) -> list[_Track]:
+        return [each for each in self._tracks if each not in self._seen]
 
     def _is_moving(self, crop: Crop) -> bool:
         return self._motion.area_near(crop.centre, crop.size / 3) > _MOVING_SHARE * crop.size**2

@@ -24,7 +24,7 @@ from kinegest.sources.webcam.landmarks import (
     Pose,
 )
 
-FAR_BELOW_FACE = 1.1
+FAR_PAST_HIPS = 1.1
 """A person is far once the picture shows this many times the way from their face to their hips."""
 FACE_TO_HIPS_M = 0.55
 """That way, where only a face is known. It errs short, since the pose then has the last word."""
@@ -39,6 +39,7 @@ SWITCH_AFTER_S = 0.4
 SWITCH_GAP_S = 0.6
 """How long only the head is reported after a switch, so that no movement spans it."""
 FACE_EVERY_S = 0.3
+"""How often the face is sought. Longer is cheaper, and slower to notice that someone is far."""
 FACE_KEPT_S = 1.5
 """A face that is not found stays this long, since a hand may hide it."""
 SURE_SHOULDERS = 0.8
@@ -72,11 +73,11 @@ class PersonFinder:
         self._hands = HandTracker(detectors)
         self._is_near = True
         self._face: Face | None = None
-        self._face_sought_at = self._face_found_at = -math.inf
+        self._face_sought_at = self._face_detected_at = -math.inf
         self._face_seen_at = -math.inf
         """By the face detector, or in a pose."""
         self._seen_at = self._switched_at = -math.inf
-        self._known_near = 0.0
+        self._near_up_to = 0.0
         """The face's farness when the pose last said that the person was near."""
         self._other_distance_since: float | None = None
 
@@ -101,23 +102,19 @@ class PersonFinder:
             hand and HAND_M / hand.length() < CLOSE_HAND_M * VIEW_AT_ONE_M for hand in hands
         )
         may_be_far = not has_close_hand and self._may_be_far(picture, face)
-        pose = None
         wants_bust = not needs.joints.isdisjoint(BUST) or (needs.teaching and not any(hands))
-        if (is_due and may_be_far) or (wants_bust and self._face):
-            pose = self._detectors.pose(picture)
-        least_visibility = SURE_SHOULDERS if self._face is None else MIN_VISIBILITY
-        if pose is not None and pose.visibility[SHOULDERS].min() < least_visibility:
-            pose = None
+        wants_pose = (is_due and may_be_far) or (wants_bust and self._face is not None)
+        pose = self._credible_pose(picture) if wants_pose else None
         if pose is not None and not has_close_hand:
             self._keep_face(face or pose.face(), time)
         if is_due:
             is_far = may_be_far and pose is not None and _farness(picture, pose.face(), pose) > 1
             if face and may_be_far and pose is not None and not is_far:
-                self._known_near = _farness(picture, face)
+                self._near_up_to = _farness(picture, face)
             if self._switches(is_far, time):
                 return self._far(picture, needs, motion, pose)
         if time - self._face_seen_at > FACE_KEPT_S:
-            self._face, self._known_near = None, 0.0
+            self._face, self._near_up_to = None, 0.0
         if self._face is None and not any(hands):
             return None
         return Seen(True, self._face, pose if wants_bust else None, hands)
@@ -129,7 +126,7 @@ class PersonFinder:
             if time - self._seen_at > SWITCH_AFTER_S:
                 self._is_near, self._face = True, None
             return None
-        face, self._known_near = pose.face(), 0.0
+        face, self._near_up_to = pose.face(), 0.0
         self._keep_face(face, time)
         if self._switches(_farness(picture, face, pose) < NEAR_AGAIN, time):
             return Seen(True, face)
@@ -138,11 +135,16 @@ class PersonFinder:
             return Seen(False, face, pose, None)
         return Seen(False, face, pose, self._hands.across_a_room(picture, pose, motion))
 
+    def _credible_pose(self, picture: Any) -> Pose | None:
+        pose = self._detectors.pose(picture)
+        least_visibility = SURE_SHOULDERS if self._face is None else MIN_VISIBILITY
+        return pose if pose and pose.visibility[SHOULDERS].min() >= least_visibility else None
+
     def _may_be_far(self, picture: Any, face: Face | None) -> bool:
         """Whether to ask the pose network. A face that is hidden for a moment is no reason."""
         if face is None:
-            return self._face is None or picture.time - self._face_found_at > FACE_KEPT_S / 2
-        return _farness(picture, face) > max(NEAR_AGAIN, self._known_near * ASK_AGAIN)
+            return self._face is None or picture.time - self._face_detected_at > FACE_KEPT_S / 2
+        return _farness(picture, face) > max(NEAR_AGAIN, self._near_up_to * ASK_AGAIN)
 
     def _seek_face(self, picture: Any) -> Face | None:
         """The nearest."""
@@ -150,7 +152,7 @@ class PersonFinder:
         faces = self._detectors.faces(picture)
         face = min(faces, key=lambda each: each.metres_per_share, default=None)
         if face is not None:
-            self._face_found_at = picture.time
+            self._face_detected_at = picture.time
             self._keep_face(face, picture.time)
         return face
 
@@ -173,10 +175,16 @@ class PersonFinder:
 
 
 def _farness(picture: Any, face: Face, pose: Pose | None = None) -> float:
-    """Above 1 for a person who is far."""
-    to_hips = FACE_TO_HIPS_M / face.metres_per_share
+    """Above 1 for a person who is far. The hips need not be below the face, as in a push-up."""
+    to_hips = 1j * FACE_TO_HIPS_M / face.metres_per_share
     if pose is not None:
-        to_hips = max(abs(pose.places[HIPS].mean() - face.place), 1e-6)
-    to_edge = picture.height / 2 - face.place.imag
-    distance_m = face.metres_per_share / VIEW_AT_ONE_M
-    return max(to_edge / to_hips / FAR_BELOW_FACE, distance_m / FAR_M)
+        to_hips = pose.places[HIPS].mean() - face.place
+    axes = (
+        (picture.width, face.place.real, to_hips.real),
+        (picture.height, face.place.imag, to_hips.imag),
+    )
+    to_edge = min(
+        ((math.copysign(size / 2, step) - start) / step for size, start, step in axes if step),
+        default=0.0,
+    )
+    return max(to_edge / FAR_PAST_HIPS, face.metres_per_share / VIEW_AT_ONE_M / FAR_M)
