@@ -35,7 +35,8 @@ class CameraView:
     def flipped(self) -> "CameraView":
         """With left and right exchanged, in the picture and in the body."""
         joints, fingers = (
-            places * (-1, 1) + (1, 0) for places in (self.joints[OPPOSITES], self.fingers[::-1])
+            places * (-1.0, 1.0) + (1.0, 0.0)
+            for places in (self.joints[OPPOSITES], self.fingers[::-1])
         )
         return CameraView(np.ascontiguousarray(self.pixels[:, ::-1]), joints, fingers)
 
