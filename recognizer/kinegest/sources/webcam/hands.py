@@ -250,7 +250,7 @@ class HandTracker:
             if hand.presence >= KNOWN_PRESENCE:
                 gaps = [abs(each.crop_at(time).centre - crop.centre) for each in lost]
                 self._keep(lost[int(np.argmin(gaps))], hand)
-        elif hand.presence >= new_presence:
+        elif hand.presence >= new_presence and not self._sways_with_face(hand, crop):
             aside_m = (face.place - crop.centre).real * face.metres_per_share if face else 0.0
             votes = _FACE_VOTES * float(np.clip(aside_m / _BESIDE_FACE_M, -1, 1))
             track = _Track(hand, crop, time, time, time, votes)
@@ -274,6 +274,13 @@ class HandTracker:
             track.confirmed_at = time
         self._seen.append(track)
         return True
+
+    def _sways_with_face(self, hand: Hand, crop: Crop) -> bool:
+        """Then its movement is the whole person's, and no evidence that it is a hand."""
+        if self._face is None or hand.presence >= CLEAR_PRESENCE:
+            return False
+        of_face = self._motion.drift(np.array([self._face.place]))
+        return abs(self._motion.drift(hand.places) - of_face) < abs(of_face) / 2
 
     def _lost(self) -> list[_Track]:
         return [each for each in self._tracks if each not in self._seen]
