@@ -38,6 +38,7 @@ UNUSED_S = 5.0
 
 _POSE_GRAPH = "mediapipe/modules/pose_landmark/pose_landmark_cpu.binarypb"
 _NOSE = 0
+_M_ARENA_MAX = -8
 _PALMS_IN_A_CROP = 2.6
 """The hand network was trained on crops of this width."""
 
@@ -148,6 +149,7 @@ class Networks:
     """The `Detectors`. Each holds 20 to 110 MB, so it is loaded only while it is in use."""
 
     def __init__(self) -> None:
+        _tell_allocator("mallopt", _M_ARENA_MAX, 1)
         os.chdir(Path(_PACKAGE.origin).parents[1])
         mp.resource_util.set_resource_dir(".")
         # One is loaded at once, so that a broken install shows before a camera is opened.
@@ -159,7 +161,7 @@ class Networks:
         for name in list(self._graphs):
             if time - self._used_at[name] > UNUSED_S and not (at_desk and name == "hand"):
                 self._graphs.pop(name).close()
-                _return_freed_memory()
+                _tell_allocator("malloc_trim", 0)
 
     def _run(self, name: str, picture: Picture, crop: Crop | None = None) -> dict[str, Any]:
         if name not in self._graphs:
@@ -218,10 +220,10 @@ class Networks:
         )
 
 
-def _return_freed_memory() -> None:
-    """GNU's C library keeps what is freed unless it is told not to."""
-    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
-        library.malloc_trim(0)
+def _tell_allocator(function: str, *arguments: int) -> None:
+    """GNU's C library keeps freed memory, for each thread, unless it is told not to."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), function):
+        getattr(library, function)(*arguments)
 
 
 def _detections(found: dict[str, Any]) -> list[Any]:
