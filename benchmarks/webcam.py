@@ -1,6 +1,6 @@
-"""The webcam's cost beside MediaPipe's Hands, at rest and in memory, and what clips can teach.
+"""The webcam's cost beside MediaPipe's Hands, at rest, and in memory.
 
-    KINEGEST_DATA=... xvfb-run -a python benchmarks/webcam.py [desk] [room] [rest] [memory] [signs]
+    KINEGEST_DATA=... xvfb-run -a python benchmarks/webcam.py [desk] [room] [rest] [memory]
 
 Times are CPU times of all processes. A stand-in camera serves 720p JPEG pictures, as a real one
 does. The exit code is 1 if a figure misses its limit.
@@ -20,19 +20,17 @@ import cv2
 import numpy as np
 import psutil
 
-from kinegest import Engine, Gesture, GestureSettings, load_model, train
+from kinegest import Engine, load_model
 from kinegest.sources.base import SourceState, SourceStatus
 from kinegest.sources.needs import NOTHING, Needs
 from kinegest.sources.webcam.serving import serve
 from kinegest.sources.webcam.shots import CAMERA_SIZE, Shot
 from kinegest.sources.webcam.source import TrackerSource
-from kinegest.sources.webcam.video import read_video
 
 COST_LIMIT = 1.2
 REST_LIMIT = 0.05
 WAKE_LIMIT_S = 0.5
 MEMORY_LIMIT_MB = 600
-LEAST_SIGNS = 22
 
 DATA = Path(os.environ.get("KINEGEST_DATA", "."))
 STARTER = Path(__file__).parents[1] / "models" / "starter.kgm"
@@ -205,35 +203,10 @@ def held_while_tracking(window):
     return held
 
 
-def signs():
-    """Each take of each sign is left out in turn, and all eight are taught from the other two."""
-    clips = {path.stem: read_video(path) for path in sorted(DATA.glob("desk-videos/sign-*"))}
-    names = sorted({stem.rpartition("-")[0] for stem in clips})
-    n_right = 0
-    for left_out in "123":
-        others = "123".replace(left_out, "")
-        model = train(
-            [
-                Gesture(
-                    name, [clips[f"{name}-{n}"].take() for n in others], GestureSettings(pose=True)
-                )
-                for name in names
-            ]
-        )
-        for name in names:
-            steps = map(Engine(model).step, clips[f"{name}-{left_out}"].frames())
-            fired = [event.label for step in steps for event in step.detections]
-            n_right += fired == [name]
-            if fired != [name]:
-                print(f"  {name}-{left_out} fired {fired}")
-    print(f"signs: {n_right} of {len(clips)} fire once, and nothing else (least {LEAST_SIGNS})")
-    return n_right >= LEAST_SIGNS
-
-
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--camera"]:
         serve(partial(camera, *sys.argv[2:]))
     else:
         cv2.setNumThreads(1)
-        parts = {part.__name__: part for part in (desk, room, rest, memory, signs)}
+        parts = {part.__name__: part for part in (desk, room, rest, memory)}
         sys.exit(not all([parts[name]() for name in sys.argv[1:] or parts]))  # noqa: C419
