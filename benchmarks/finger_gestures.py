@@ -124,7 +124,7 @@ def cost_ratio():
         Gesture(str(n), [hand_take(keys_of(move, 0), seed=s) for s in range(3)])
         for n, move in enumerate(MOVES)
     ]
-    shape = Gesture("victory", [hand_take([(1, "victory")])], GestureSettings(pose=True))
+    shape = Gesture("two", [hand_take([(1, "victory")])], GestureSettings(pose=True))
     both = train([*arms.gestures, *signs, shape])
     paths = np.random.default_rng(0).uniform(-0.3, 0.3, (len(MOVES), 4, 2))
     drawn = [
