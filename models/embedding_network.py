@@ -20,7 +20,7 @@ from kinegest.recognition.network.embedding import (
 )
 from people import episodes
 
-RECIPE = networks.Recipe(episodes=15_000, steps=26_000, rate=5e-3)
+RECIPE = networks.Recipe(episodes=15_000, steps=20_000, rate=5e-3)
 CHANNELS = (N_FEATURES, 64, 96, 96, 96, 96, 64)
 
 _N_GENERATED = 44
@@ -100,13 +100,15 @@ class Lessons:
             self._offered_at = _embedded(network, self._offered)
         self._step += 1
         pairs, signatures = self.pairs(_N_GENERATED, _N_REAL)
-        one, other = network(pairs.flatten(0, 1)).unflatten(0, (-1, 2)).unbind(1)
-        hardest = self._offered[(one.detach() @ self._offered_at.T).argmax(1)]
+        hardest = self._offered[(_embedded(network, pairs[:, 0]) @ self._offered_at.T).argmax(1)]
+        # One batch for all, or the network tells the negatives by their batch's statistics.
+        embeddings = network(torch.cat([pairs[:, 0], pairs[:, 1], hardest]))
+        one, others = embeddings[: len(pairs)], embeddings[len(pairs) :]
         alike = _are_alike(pairs[:, 0], torch.cat([pairs[:, 0], hardest]))
         alike[:_N_GENERATED, :_N_GENERATED] = (
             torch.cdist(signatures, signatures) < _ALIKE_SIGNATURES
         )
-        odds = _SHARPNESS * (one @ torch.cat([other, network(hardest)]).T - _MIDDLE_COSINE)
+        odds = _SHARPNESS * (one @ others.T - _MIDDLE_COSINE)
         false = functional.softplus(odds.masked_fill(alike, -99).unflatten(1, (2, -1)).logsumexp(2))
         missed = functional.softplus(-odds.diagonal())
         return 1.5 * missed.mean(), false[:, 0].mean(), 0.3 * false[:, 1].mean()

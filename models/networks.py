@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kinegest.recognition.network.causal import WEIGHT_STEP
+from kinegest.recognition.network.causal import WEIGHT_STEP, CausalNetwork
 from kinegest.recognition.ready import AGE, BEGUN, SHARE
 
 Module = TypeVar("Module", bound=nn.Module)
@@ -53,6 +53,15 @@ class Causal(nn.Module):
             hidden = hidden + functional.relu(taps)
         outputs: Tensor = self.last(functional.layer_norm(hidden, shape))
         return outputs
+
+    @torch.no_grad()
+    def load(self, trained: CausalNetwork) -> None:
+        """The inverse of `arrays`."""
+        matrices = (trained.first, *trained.layers, trained.last)
+        for layer, matrix in zip((self.first, *self.layers, self.last), matrices, strict=True):
+            (weight, bias), rows = layer.parameters(), torch.from_numpy(matrix) * WEIGHT_STEP
+            weight.movedim(1, -1).copy_(rows[:, :-1].reshape(weight.movedim(1, -1).shape))
+            bias.copy_(rows[:, -1])
 
     def arrays(self, name: str) -> dict[str, np.ndarray]:
         """The weights for `CausalNetwork.named`. The module's own are rounded to the same."""

@@ -1,11 +1,14 @@
 """Training the ready network for a body: generated days, and real people who command nothing."""
 
+from pathlib import Path
+
 import numpy as np
 import torch
 
 import networks
 from kinegest.gesture import READY_NAMES
 from kinegest.recognition.network.body_view import N_FEATURES, VIEWS_A_SECOND, views_of
+from kinegest.recognition.network.causal import CausalNetwork, weights_in
 from kinegest.recognition.preprocessing.track import track_of
 from kinegest.recognition.ready import N_OUTPUTS
 from networks import IGNORED, Days
@@ -13,13 +16,16 @@ from people import episodes
 from people.actor import Random
 from people.commands import Mark
 
-RECIPE = networks.Recipe(episodes=70_000, steps=32_000)
+START = Path(__file__).with_name("ready_start.npz")
+"""The weights that training goes on from. `README.md` says where they come from, and why."""
+RECIPE = networks.Recipe(episodes=20_000, steps=3000, rate=1.2e-3)
+FROM_SCRATCH = networks.Recipe(episodes=90_000, steps=36_000)
 CHANNELS = 64
 DILATIONS = (1, 2, 4, 8, 16, 3, 1)
 
 _DAY_S = 16
-_CAPTURED_SHARE = 0.2
-"""The share of real episodes. More is quieter in daily life, and finds fewer loose gestures."""
+_CAPTURED_SHARE = 0.06
+"""The share of real episodes. With more, the network learns that what looks real is no gesture."""
 _IDLE_SIDE_SHARE = 0.05
 """The share of generated episodes that are seen from the hand which commands nothing."""
 _TIMES = np.arange(_DAY_S * VIEWS_A_SECOND) / VIEWS_A_SECOND
@@ -54,11 +60,28 @@ def days(seed: int, count: int, captures: episodes.Captures | None) -> Days:
     return Days(*map(np.stack, zip(*rows, strict=True)))
 
 
-def trained(captures: episodes.Captures | None, seed: int) -> dict[str, np.ndarray]:
+def trained(
+    captures: episodes.Captures | None, seed: int, afresh: bool = False
+) -> dict[str, np.ndarray]:
     """The weights, and as `check_*` what PyTorch makes of two episodes, for a test."""
     torch.manual_seed(seed)
     network = networks.Causal(N_FEATURES, CHANNELS, DILATIONS, N_OUTPUTS)
-    networks.fitted(network, RECIPE, networks.ready_loss(days(seed, RECIPE.episodes, captures)))
+    recipe = FROM_SCRATCH if afresh else RECIPE
+    if not afresh:
+        network.load(CausalNetwork.named("ready", weights_in(START)))
+    networks.fitted(network, recipe, networks.ready_loss(days(seed, recipe.episodes, captures)))
+    return finished(network, seed, afresh)
+
+
+def finished(network: networks.Causal, seed: int, afresh: bool) -> dict[str, np.ndarray]:
+    """Halfway back to the start, it has the new ways of swiping and has lost few of the old."""
     arrays, features = network.arrays("ready"), days(seed + 1, 2, None).features[:, :80]
+    if not afresh:
+        start = weights_in(START)
+        arrays = {
+            name: (own / 2 + start[name] / 2).round().astype(own.dtype)
+            for name, own in arrays.items()
+        }
+        network.load(CausalNetwork.named("ready", arrays))
     outputs = network(torch.from_numpy(features).float()).numpy()
     return arrays | {"check_ready_inputs": features, "check_ready_outputs": outputs}

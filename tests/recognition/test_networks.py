@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 import stretches
-from kinegest.recognition.body_ready import BodyReadyProposer
+from kinegest.recognition.body_ready import outputs_of
 from kinegest.recognition.network.body_view import views_of
 from kinegest.recognition.network.causal import CausalNetwork, weights_in
 from kinegest.recognition.network.embedding import Embedder, embed
 from kinegest.recognition.preprocessing.track import Track, track_of
-from kinegest.recognition.ready import ReadyGestures
 from kinegest.storage.places import WEIGHTS
 from kinegest.synthetic import Script
 from people.actor import Random
@@ -42,12 +41,11 @@ def test_the_weights_are_small_and_plain_numbers():
 @pytest.mark.parametrize("fps", [10, 30, 60])
 def test_a_stream_is_seen_frame_by_frame_as_training_sees_it_whole(fps):
     take, track = Script(fps=fps).gesture("wave").take(), Track()
-    proposer = BodyReadyProposer(ReadyGestures([]), track)
     for frame in take.frames():
         track.push(frame.time, frame.bodies[0].points)
-        proposer.step(frame.time, frame.bodies[0])
+        outputs_of(track).catch_up()
     expected = READY.outputs_for(views_of(track_of(take)))[:40]
-    np.testing.assert_allclose(proposer._outputs[:40], expected, atol=1e-4)
+    np.testing.assert_allclose(outputs_of(track).ring[:40], expected, atol=1e-4)
 
 
 @pytest.mark.parametrize(

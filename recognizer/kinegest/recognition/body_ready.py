@@ -1,6 +1,7 @@
 """The ready gestures of a body: its network, run along a track."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,14 +18,44 @@ from kinegest.recognition.network.body_view import (
 from kinegest.recognition.network.causal import CausalNetwork, Singles, run_step, weights_in
 from kinegest.recognition.preprocessing.layout import HAND, RIGHT
 from kinegest.recognition.preprocessing.track import Track, track_of
-from kinegest.recognition.ready import N_OUTPUTS, ReadyGestures, ReadyReader
+from kinegest.recognition.ready import BEGUN, N_OUTPUTS, ReadyGestures, ReadyReader, fill_chances
 from kinegest.skeleton import Body, Floats, Take
 from kinegest.storage.places import WEIGHTS
 
-SURE_CHANCE = 0.8
+SURE_CHANCE = 0.75
 """How sure the network must be of a gesture. Lower finds more, and takes talk for one."""
+_VIEWS_AFTER = 3
+"""The network may answer this many views after a stretch ends."""
 _KEPT = 128
 """The outputs of so many views are kept, to explain a near miss."""
+
+
+class ReadyOutputs:
+    """The network's outputs for a track's latest views. `outputs_of` gives a track's own."""
+
+    def __init__(self, track: Track) -> None:
+        self.ring, self._n_views = (
+            np.zeros((_KEPT, 2, N_OUTPUTS), np.float32),
+            np.zeros(1, np.int64),
+        )
+        network = _network()
+        memory = (network.fresh_history(), fresh_usual(), self._n_views, self.ring)
+        self.catch_up = bound(_catch_up, network, *memory, track.raw, track.bearings, track.state)
+        """Run the network on the track's new ticks. Returns the number of views so far."""
+
+    def chances(self, first: int, last: int) -> Singles:
+        """That some ticks hold each ready gesture, or that it is about to be whole as they end."""
+        return _chances(self.ring, first // TICKS_A_VIEW, last // TICKS_A_VIEW, self.catch_up())
+
+
+_outputs: WeakKeyDictionary[Track, ReadyOutputs] = WeakKeyDictionary()
+
+
+def outputs_of(track: Track) -> ReadyOutputs:
+    """The ready gestures and the taught ones share one run of the network."""
+    if track not in _outputs:
+        _outputs[track] = ReadyOutputs(track)
+    return _outputs[track]
 
 
 def ready_scores(gestures: ReadyGestures, take: Take) -> dict[str, float]:
@@ -41,29 +72,26 @@ def _network() -> CausalNetwork:
 class BodyReadyProposer:
     def __init__(self, gestures: ReadyGestures, track: Track) -> None:
         self._track, self._reader = track, ReadyReader(gestures, SURE_CHANCE, self._path_between)
-        self._outputs, self._n_views = np.zeros((_KEPT, 2, N_OUTPUTS), np.float32), 0
-        network = _network()
-        memory = (network.fresh_history(), fresh_usual(), np.zeros(1, np.int64), self._outputs)
-        self._run = bound(_run, network, *memory, track.raw, track.bearings, track.state)
+        self._outputs, self._n_views = outputs_of(track), 0
 
     def step(self, time: float, body: Body) -> Sequence[Candidate]:
         candidates: list[Candidate] = []
-        while (tick := self._n_views * TICKS_A_VIEW) < self._track.n_ticks:
-            self._run()
-            outputs, self._n_views = self._outputs[self._n_views % _KEPT], self._n_views + 1
-            candidates += self._reader.candidates(outputs, self._track.time_of(tick))
+        if self._n_views * TICKS_A_VIEW < self._track.n_ticks:
+            first, self._n_views = self._n_views, self._outputs.catch_up()
+            for view in range(first, self._n_views):
+                outputs, tick = self._outputs.ring[view % _KEPT], view * TICKS_A_VIEW
+                candidates += self._reader.candidates(outputs, self._track.time_of(tick))
         return candidates
 
     def under_way(self) -> Sequence[Candidate]:
-        latest = self._outputs[(self._n_views - 1) % _KEPT]
+        latest = self._outputs.ring[(self._n_views - 1) % _KEPT]
         return self._reader.under_way(latest, self._track.time_of(self._track.n_ticks - 1))
 
     def nearest(self, start: float, end: float) -> Candidate | None:
         """The gesture that the network leaned to most in a movement, however little."""
         first = max(self._track.tick_at(start) // TICKS_A_VIEW, self._n_views - _KEPT)
-        return self._reader.nearest(
-            self._outputs[np.arange(first, self._n_views) % _KEPT], start, end
-        )
+        rows = np.arange(first, self._n_views) % _KEPT
+        return self._reader.nearest(self._outputs.ring[rows], start, end)
 
     def _path_between(self, side: int, start: float, end: float) -> Floats:
         track = self._track
@@ -71,7 +99,7 @@ class BodyReadyProposer:
 
 
 @compiled
-def _run(
+def _catch_up(
     network: CausalNetwork,
     history: Singles,
     usual: Floats,
@@ -80,8 +108,22 @@ def _run(
     raw: Floats,
     bearings: Floats,
     states: np.ndarray,
-) -> None:
-    view, features = n_views[0], np.empty((2, N_FEATURES), np.float32)
-    look(raw, bearings, view * TICKS_A_VIEW, states[0].anchor, usual, features)
-    run_step(network, history, view, features, outputs[view % len(outputs)])
-    n_views[0] += 1
+) -> int:
+    while n_views[0] * TICKS_A_VIEW < states[0].n_ticks:
+        view, features = n_views[0], np.empty((2, N_FEATURES), np.float32)
+        look(raw, bearings, view * TICKS_A_VIEW, states[0].anchor, usual, features)
+        run_step(network, history, view, features, outputs[view % len(outputs)])
+        n_views[0] += 1
+    return int(n_views[0])
+
+
+@compiled
+def _chances(outputs: Singles, first: int, last: int, n_views: int) -> Singles:
+    best, chances = np.zeros(BEGUN - 1, np.float32), np.empty((2, BEGUN - 1), np.float32)
+    newest = min(last + _VIEWS_AFTER, n_views - 1)
+    for view in range(max((first + last) // 2, n_views - len(outputs), 0), newest + 2):
+        # After the last view come its chances of a gesture being under way.
+        fill_chances(outputs[min(view, newest) % len(outputs)], BEGUN * (view > newest), chances)
+        for code in range(len(best)):
+            best[code] = max(best[code], chances[0, code], chances[1, code])
+    return best

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from kinegest.events import Reason
+from kinegest.recognition.body_ready import outputs_of
 from kinegest.recognition.candidate import NEAR_SCORE, Candidate
 from kinegest.recognition.near_misses import words_for
 from kinegest.recognition.preprocessing.track import HZ, Track
@@ -42,8 +43,12 @@ class MovementProposer:
         self._scorer, self._entries, self._track = movements.scorer, movements.entries, track
         self._matcher = Matcher(movements.patterns, track)
         self._poor: list[Candidate] = []
+        has_twins = any(each.ready is not None for each in self._scorer.taught.values())
+        self._outputs = outputs_of(track) if has_twins else None
 
     def step(self, time: float, body: Body) -> Sequence[Candidate]:
+        if self._outputs is not None:
+            self._outputs.catch_up()
         proposals = self._matcher.proposals()
         if not proposals:
             return ()

@@ -1,7 +1,8 @@
 """The one score of a taught movement of the body, for live stretches and cut takes alike.
 
-Under 1 is a match. The classifier's margin on the stretch's embedding and the warp distance to a
-take each have about half the say. A few plain faults, such as another size, multiply the result.
+Under 1 is a match. It weighs the classifier's margin on the stretch's embedding and the warp
+distance to a take. Where the takes are a ready gesture, that network has a say too. A few plain
+faults, such as another size, multiply the result.
 The numbers here were chosen on real recordings: see `docs/methods.md`.
 """
 
@@ -14,6 +15,7 @@ import numpy as np
 
 from kinegest.events import Reason
 from kinegest.gesture import Gesture
+from kinegest.recognition.body_ready import outputs_of
 from kinegest.recognition.classifiers.base import Classifier, Machine
 from kinegest.recognition.network.causal import Singles, weights_in
 from kinegest.recognition.network.embedding import Embedder, embed, features_of
@@ -27,22 +29,28 @@ from kinegest.recognition.segmenting.templates import Template, cuts_of, templat
 from kinegest.skeleton import Take
 from kinegest.storage.places import WEIGHTS
 
-THRESHOLD = 0.75
+THRESHOLD = 0.73
 """The warp distance that scores 1 while the classifier is unsure. Higher fires on look-alikes."""
 THRESHOLD_ALONE = 0.49
 """The same where there is no embedding: a lone hand, plain numbers, a nod. Higher fires in talk."""
 FLOOR = 0.2
 """Added to every distance, so that a perfect shape does not excuse all else."""
-WARP_POWER = 0.55
+WARP_POWER = 0.42
 """The warp's say beside the classifier. Higher tells close gestures apart, and misses strangers."""
-MARGIN_WEIGHT = 0.65
+MARGIN_WEIGHT = 0.85
 """The classifier's say. Higher finds strangers, and trusts the generator more than the takes."""
-RAISED_HAND = 2.0
+READY_CHANCE = 0.85
+"""Takes are a ready gesture if its network is this sure of most. Lower binds a looser one to it."""
+READY_WEIGHT = 1.5
+"""That network's say in such a gesture. Higher finds strangers, and also what is its ready twin."""
+NEUTRAL_CHANCE = 0.33
+"""Under this chance, it speaks against the gesture. Higher misses a loose one."""
+RAISED_HAND = 2.1
 """People raise a hand all day, so the score of a stroke that begins so is this many times worse."""
-JOINTS_POWER = 0.5
+JOINTS_POWER = 0.8
 """More moving joints are harder to repeat, and rarer by accident. Higher loosens kicks."""
 WINDING_POWER = 0.42
-"""The same for a winding path, where the warp is alone. Lower fires straight ones in talk."""
+"""The same for joints and a winding path, where the warp is alone. Lower fires lines in talk."""
 USUAL_SPREAD = 0.4
 """The distance between two usual takes. A gesture whose takes differ more is given more room."""
 SPREAD_RANGE = (0.87, 1.25)
@@ -52,17 +60,17 @@ ONE_TAKE_ROOM = 1.12
 
 FREE_SIZE = 1.6
 """A movement may be this many times smaller or larger for nothing."""
-SIZE_WEIGHT = 1.2
+SIZE_WEIGHT = 1.0
 """What a further factor costs. Lower lets a fidget of the right shape fire."""
 FREE_PACE = 1.5
 """A movement may take this many times as long for nothing, and so may its longest pause."""
-PACE_WEIGHT = 0.8
+PACE_WEIGHT = 1.1
 """What a further factor costs. Lower lets a hand that drifts fire."""
-STALL_WEIGHT = 2.2
+STALL_WEIGHT = 2.5
 """What each further second of a pause costs. Lower joins two movements into one."""
-PLACE_WEIGHT = 0.9
+PLACE_WEIGHT = 1.5
 """What each metre costs by which a hand ends elsewhere. Lower confuses signs at face and chest."""
-RESTLESS_WEIGHT = 0.7
+RESTLESS_WEIGHT = 1.0
 """What it costs to move on by a radius from where the take stays. Lower takes a turn for a hold."""
 GOING_WEIGHT = 1.2
 """What it costs not to slow down at the end, where the warp is alone. Lower fires in a sweep."""
@@ -71,7 +79,7 @@ JUMP_SHARE = 0.82
 PLAIN_FAULT = 0.3
 """A fault that costs this much is named as the reason for a near miss."""
 
-TWIN_COSINE = 0.85
+TWIN_COSINE = 0.9
 """Other movement that is this like a take is the gesture itself, and no part of its null class."""
 N_HARDEST = 200
 """The classifier learns from so many of the null class's nearest points. More train slower."""
@@ -94,12 +102,22 @@ class Verdict(NamedTuple):
 
 
 class Taught(NamedTuple):
-    """What was learned of one gesture. Its scores are divided by its `room`."""
+    """What was learned of one gesture.
+
+    Attributes
+    ----------
+    room, leniency : float
+        What its distances are divided by, and its scores.
+    ready : int or None
+        Which of the ready gestures its takes are, if any.
+    """
 
     templates: list[Template]
     machine: Machine | None
     room: float
+    leniency: float
     least_size: float
+    ready: int | None
 
 
 # A change to one gesture retrains the model, and leaves what was made of the others as it was.
@@ -123,7 +141,7 @@ class Scorer:
             if gesture not in _cache or _cache[gesture][0] != recipe:
                 _cache[gesture] = recipe, self._learn(gesture, classifier)
             own = _cache[gesture][1]
-            self.taught[gesture.name] = own._replace(room=own.room * sensitivity)
+            self.taught[gesture.name] = own._replace(leniency=own.leniency * sensitivity)
         self.templates = {label: own.templates for label, own in self.taught.items()}
 
     def verdict(
@@ -148,10 +166,14 @@ class Scorer:
             faults[Reason.WRONG_PLACE] = PLACE_WEIGHT * math.dist(
                 made.points[-1, lead], taught.points[-1, lead]
             )
-        score = math.exp(sum(faults.values())) / own.room / template.n_moving**JOINTS_POWER
-        distance = FLOOR + shape_distance(made, taught, cut.shares, seen, self.layout)
+        score = math.exp(sum(faults.values())) / own.leniency
+        distance = (FLOOR + shape_distance(made, taught, cut.shares, seen, self.layout)) / own.room
         if own.machine is not None and track.anchor == FROM_SHOULDERS and _is_embedded(template):
             score *= (distance / THRESHOLD) ** WARP_POWER * (RAISED_HAND if cut.raises else 1)
+            score /= template.n_moving**JOINTS_POWER
+            if own.ready is not None:
+                chance = outputs_of(track).chances(*ticks).item(own.ready)
+                score *= math.exp(READY_WEIGHT * (NEUTRAL_CHANCE - chance))
             # The embedding costs the most, so it is spared where even a clear yes would not do.
             margin = -1.0
             if score * math.exp(-MARGIN_WEIGHT) < 1:
@@ -163,7 +185,7 @@ class Scorer:
                 margin = own.machine.margin(embeddings[key])
             score *= math.exp(-MARGIN_WEIGHT * margin)
         else:
-            winding = taught.length_m / taught.radius_m / math.tau
+            winding = template.n_moving * taught.length_m / taught.radius_m / math.tau
             going = max(made.going - taught.going - 0.1, 0) * (is_live and not cut.repeats)
             score *= (
                 distance / THRESHOLD_ALONE / winding**WINDING_POWER * math.exp(GOING_WEIGHT * going)
@@ -212,8 +234,16 @@ class Scorer:
             row for each in templates if _is_embedded(each) for row in self._embeddings(each)
         ]:
             machine = _machine(classifier, np.array(own))
+        room = self._room(templates)
+        # A ready gesture's own takes are there for what its network misses.
+        is_heard = machine and not (settings.ready or settings.limbs or settings.exercise)
         return Taught(
-            templates, machine, settings.sensitivity * self._room(templates), settings.least_size
+            templates,
+            machine,
+            room,
+            settings.sensitivity,
+            settings.least_size,
+            _ready_twin(templates) if is_heard else None,
         )
 
     def _embeddings(self, template: Template) -> list[Singles]:
@@ -256,6 +286,14 @@ def _is_embedded(template: Template) -> bool:
     """Whether the embedding sees a template: a body with shoulders, in one of its own joints."""
     is_body = template.cut.track.anchor == FROM_SHOULDERS and template.lead < len(BODY.joints)
     return is_body and template.stretch.radius_m >= SMALLEST_EMBEDDED_M
+
+
+def _ready_twin(templates: Sequence[Template]) -> int | None:
+    """The ready network knows its eight gestures far better than the embedding does."""
+    tracks = dict.fromkeys(each.cut.track for each in templates if _is_embedded(each))
+    heard = [outputs_of(track).chances(-track.n_ticks, track.n_ticks) for track in tracks]
+    chances = np.median(heard, axis=0)
+    return int(chances.argmax()) if chances.max() > READY_CHANCE else None
 
 
 def _machine(classifier: Classifier, own: Singles) -> Machine:

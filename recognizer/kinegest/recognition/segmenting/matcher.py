@@ -25,7 +25,7 @@ SHORTEST_STEP_M = 0.004
 """No step is shorter, or a still hand's jitter would trace a small gesture."""
 SLIP = 0.2
 """The cost of a step without a partner. Lower allows other proportions."""
-MAX_COST = 0.42
+MAX_COST = 0.5
 """The most that a step may cost in a stretch that is proposed. Higher finds more, and is slower."""
 MOST_AT_ONCE = 4
 """How many stretches one tick may propose. More makes the worst frame slower."""
