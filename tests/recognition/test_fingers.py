@@ -78,7 +78,7 @@ def test_a_hand_that_is_lost_for_a_few_frames_still_fires(model):
 
 
 def test_a_hand_that_is_taken_for_the_other_fires_once_its_fingers_have_bent(model):
-    take = made("open", *["fist"] * 5, "open", "fist", hand="left")
+    take = made("relaxed", *["fist"] * 5, "open", "fist", hand="left")
     swapped = Take(np.full_like(take.points, np.nan), take.times, take.fingers[:, ::-1])
     assert fired(model, swapped) == ["burst"]
 

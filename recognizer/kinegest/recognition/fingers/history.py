@@ -48,6 +48,10 @@ class HandHistory:
                 self.came_at[side], self.seen_at[side] = seen[side], time
         return True
 
+    def time_of(self, frame: int) -> float:
+        """Minus infinity for a frame that has left the ring."""
+        return self._times.item(frame % N_FRAMES) if frame > self.frame - N_FRAMES else -math.inf
+
     def stretch(self, first: int, last: int) -> tuple[Floats, Floats]:
         """The times of some frames, and their rows of shape (2, n_frames, N_ROW)."""
         frames = np.arange(first, last + 1) % N_FRAMES

@@ -1,7 +1,7 @@
 """Proposes the taught movements that a hand has made between two of its pauses."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,9 +10,10 @@ import numpy as np
 
 from kinegest.events import Reason
 from kinegest.gesture import Gesture
+from kinegest.limits import MAX_GAP_S
 from kinegest.recognition.candidate import NEAR_SCORE, Candidate
 from kinegest.recognition.fingers.examples import HAND_NAMES, Movements, Sides
-from kinegest.recognition.fingers.history import N_FRAMES, HandHistory
+from kinegest.recognition.fingers.history import HandHistory
 from kinegest.recognition.fingers.pauses import CONTEXT_S, Pauses
 from kinegest.recognition.fingers.score import (
     DURATION,
@@ -20,6 +21,7 @@ from kinegest.recognition.fingers.score import (
     LENGTH,
     N_PIECES,
     RADIUS,
+    SLOWEST,
     Stroke,
     faults_of,
     repeats,
@@ -38,6 +40,7 @@ TOLD_SCORE = 4.0
 STALLED_S = 0.5
 """How long a hand may rest within a gesture. Longer delays a gesture that begins another."""
 
+_SHARES_LEFT = np.linspace(1, 0, N_PIECES + 1)
 # For each of `faults_of`, then for the movement around a stretch, and then for no fault at all.
 _ADVICE = (
     (Reason.OVER_THRESHOLD, "The hand had another shape than in the takes."),
@@ -78,6 +81,9 @@ class MovementProposer:
         self, history: HandHistory, movements: Sequence[Movements], beginnings: Sequence[Movements]
     ) -> None:
         self._history, self._movements, self._beginnings = history, movements, beginnings
+        # A longer stretch is too slow for every take, even if a gap lies in it.
+        longest_take_s = max(each.strokes[0].outline[:, DURATION].max() for each in movements)
+        self._longest_s = float(SLOWEST * (longest_take_s + MAX_GAP_S))
         self._has_pairs = any(len(each.sides) == 2 for each in movements)
         self._pauses = [Pauses(0, -math.inf), Pauses(0, -math.inf)]
         self._rivals: list[list[Candidate]] = [[], []]
@@ -102,10 +108,7 @@ class MovementProposer:
 
     def _ending_at(self, side: int, last: int) -> list[Candidate]:
         """The matches among the stretches that end at a frame, or else the nearest miss."""
-        pauses, oldest = self._pauses[side], self._history.frame - N_FRAMES
-        stretches = [
-            self._stretch(side, first, last) for first in pauses.starts if oldest < first < last
-        ]
+        pauses, stretches = self._pauses[side], list(self._stretches(side, last))
         limit = TOLD_SCORE if pauses.has_stopped else NEAR_SCORE
         found = self._compare(stretches, self._movements, limit)
         matches = [each for each in found if each.score < 1]
@@ -113,11 +116,17 @@ class MovementProposer:
             self._rivals[side] = self._compare(stretches, self._beginnings, 1.0, matches[0].label)
         return matches or found[:1]
 
-    def _stretch(self, side: int, first: int, last: int) -> _Stretch:
-        times, rows = self._history.stretch(first, last)
-        is_pair = self._has_pairs and self._history.came_at[1 - side] <= times[0]
-        strokes = {hand: stroke_of(rows[hand], times) for hand in ((0, 1) if is_pair else (side,))}
-        return _Stretch(side, times, rows[side], strokes)
+    def _stretches(self, side: int, last: int) -> Iterator[_Stretch]:
+        """From each of a hand's recent starts to a frame."""
+        history, starts = self._history, self._pauses[side].starts
+        earliest = history.time_of(last) - self._longest_s
+        firsts = [first for first in starts if first < last and history.time_of(first) > earliest]
+        all_times, all_rows = history.stretch(min(firsts, default=last), last)
+        for first in firsts:
+            times, rows = all_times[first - firsts[0] :], all_rows[:, first - firsts[0] :]
+            is_pair = self._has_pairs and history.came_at[1 - side] <= times[0]
+            hands = (0, 1) if is_pair else (side,)
+            yield _Stretch(side, times, rows[side], {h: stroke_of(rows[h], times) for h in hands})
 
     def _compare(
         self, stretches: list[_Stretch], sets: Sequence[Movements], limit: float, but: str = ""
@@ -170,7 +179,7 @@ def _candidate(fit: _Fit) -> Candidate:
     ]
     if size < example.gesture.settings.least_size:
         score, reason, advice = max(score, 1.0), Reason.TOO_SMALL, ""
-    even = np.searchsorted(times, np.linspace(times[0], times[-1], N_PIECES + 1))
+    even = np.searchsorted(times, times[-1] - _SHARES_LEFT * (times[-1] - times[0]))
     length = sum(strokes[each].outline.item(LENGTH) for each in movements.sides)
     return Candidate(
         example.gesture.name,
