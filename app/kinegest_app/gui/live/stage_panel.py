@@ -71,7 +71,7 @@ class StagePanel(Card):
         self._refresh_badge()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.headline.setFixedHeight(max(round(self.height() * HEADLINE_SHARE), 56))
+        self.headline.setMaximumHeight(max(round(self.height() * HEADLINE_SHARE), 56))
 
     def _lay_out(self) -> None:
         header = QHBoxLayout()
@@ -85,10 +85,10 @@ class StagePanel(Card):
         self.body.setSpacing(2)
         self.body.setContentsMargins(14, 10, 14, 8)
         self.body.addLayout(header)
-        self.body.addWidget(self.headline)
+        self.body.addWidget(self.headline, 1)
         self.body.addWidget(self.caption)
         self.body.addWidget(self._busy, alignment=Qt.AlignmentFlag.AlignHCenter)
-        self.body.addWidget(self.view, 1)
+        self.body.addWidget(self.view, 3)
         self.body.addWidget(self.legend)
         self.body.addWidget(self.replay_bar)
 
