@@ -28,7 +28,7 @@ from kinegest.skeleton import Body, Floats
 
 RING = 2**14
 """The ticks that are remembered: nine minutes, which is the longest repetition."""
-STRICTNESS = 1.25
+STRICTNESS = 1.8
 """Repetitions are more alike than commands are. Higher misses a patient who copies a therapist."""
 LEAST_RISE = 0.17
 """A smaller share of the taught depth is no attempt. Lower tells of every sway as too shallow."""
