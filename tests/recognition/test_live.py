@@ -229,7 +229,7 @@ def test_a_closed_figure_otherwise_begins_where_it_was_taught():
 
 
 def test_sensitivity_overall_and_for_one_gesture():
-    small = joined(gesture_take("swipe_left", size=0.42, seed=9))
+    small = joined(gesture_take("swipe_left", size=0.35, seed=9))
     assert fired(train([gesture("swipe_left")]), small) == []
     assert fired(train([gesture("swipe_left")], sensitivity=2), small) == ["swipe_left"]
     assert fired(train([gesture("swipe_left", sensitivity=2)]), small) == ["swipe_left"]
@@ -247,10 +247,10 @@ def test_adding_an_unlike_gesture_changes_nothing_for_the_old_one():
 @pytest.mark.parametrize(
     ("take", "reason", "words"),
     [
-        (gesture_take("swipe_left", size=0.42, seed=9), Reason.TOO_SMALL, "% of the usual size"),
+        (gesture_take("swipe_left", size=0.35, seed=9), Reason.TOO_SMALL, "% of the usual size"),
         (gesture_take("swipe_left", speed=0.15, seed=9), Reason.TOO_SLOW, "% of the usual speed"),
         (
-            path_take([(0.3, 0.22), (-0.3, -0.22)], seed=9),
+            path_take([(0.3, 0.4), (0, -0.25), (-0.3, 0.05)], seed=9),
             Reason.OVER_THRESHOLD,
             "Not close enough",
         ),

@@ -46,7 +46,7 @@ def test_the_chosen_classifier_decides_what_fires(name, monkeypatch):
         return machine._replace(weights=-np.abs(machine.weights), bias=-1.5, is_ratio=False)
 
     monkeypatch.setattr(kind, "machine", contrary)
-    assert fired(train(gestures, classifier=name), stream) == []
+    assert fired(train([gesture("zed", ZED)], classifier=name), stream) == []
 
 
 @pytest.mark.parametrize(

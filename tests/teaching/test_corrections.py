@@ -130,10 +130,10 @@ def test_a_short_jab_is_silenced_and_the_ready_push_still_fires(tmp_path):
 
 
 def test_a_missed_movement_can_always_be_a_take_of_its_own_gesture(profile):
-    # Two zeds in a row cannot fire once, so no remedy is seen to help.
-    script = Script(seed=3).stand(1).path(ZED).stand(1).path(ZED).stand(1)
-    missed = Movement(script.take(), script.strokes[0][0], script.strokes[1][1])
-    profile.add_takes("zed", gesture("zed", ZED).takes, GestureSettings(sensitivity=0.25))
+    # Its least size bars the small one even as a take, so no remedy is seen to help.
+    profile.add_takes("zed", gesture("zed", ZED).takes, GestureSettings(least_size=1.0))
+    script = Script(seed=3).stand(1).path(ZED, size=0.4).stand(1)
+    missed = Movement(script.take(), *script.strokes[0])
     taught = profile.snapshot()
     assert missed.fired(taught.train()) == []
     remedy = find_remedy(taught, missed, taught.gestures[-1])

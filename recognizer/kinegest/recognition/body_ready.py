@@ -84,8 +84,10 @@ class BodyReadyProposer:
         return candidates
 
     def under_way(self) -> Sequence[Candidate]:
-        latest = self._outputs.ring[(self._n_views - 1) % _KEPT]
-        return self._reader.under_way(latest, self._track.time_of(self._track.n_ticks - 1))
+        # The network's guess flickers, so that of the last few views counts.
+        ring, time = self._outputs.ring, self._track.time_of(self._track.n_ticks - 1)
+        views = range(max(self._n_views - _VIEWS_AFTER, 0), self._n_views)
+        return [each for view in views for each in self._reader.under_way(ring[view % _KEPT], time)]
 
     def nearest(self, start: float, end: float) -> Candidate | None:
         """The gesture that the network leaned to most in a movement, however little."""
@@ -95,7 +97,12 @@ class BodyReadyProposer:
 
     def _path_between(self, side: int, start: float, end: float) -> Floats:
         track = self._track
-        return track.path_of(HAND + RIGHT * side, track.tick_at(start), track.tick_at(end))
+        ticks, at = (
+            np.arange(track.tick_at(start), track.tick_at(end) + 1),
+            3 * (HAND + RIGHT * side),
+        )
+        # Unsmoothed, so that a jump shows as one.
+        return track.raw[ticks % len(track.raw), at : at + 3]
 
 
 @compiled

@@ -153,7 +153,7 @@ class Decider:
     def _consider(self, candidate: Candidate, time: float) -> None:
         if self._is_spent(candidate):
             return
-        self._near_misses.note(candidate, time)
+        self._near_misses.note(candidate)
         if candidate.score >= 1:
             return
         beaten = [each for each in self._waiting if candidate.overlaps(each.match.end)]
@@ -163,7 +163,7 @@ class Decider:
             self._waiting.append(_Waiting(candidate, since, time))
 
     def _is_spent(self, candidate: Candidate) -> bool:
-        """Whether it is part of what has fired. More of the same gesture uses up its stretch too."""
+        """Whether it is part of what has fired. More of that gesture uses up its stretch too."""
         if candidate.is_repetition:
             return candidate.overlaps(self._counted_until)
         last = self._last
@@ -179,7 +179,8 @@ class Decider:
                 self._spent_until
             )
         if is_more:
-            self._spend(candidate.end)
+            # Its very end may be the start of a quick repeat.
+            self._spend(candidate.after(SAME_MOVEMENT_SHARE))
         return True
 
     def _spend(self, until: float) -> None:

@@ -19,7 +19,8 @@ SWINGS_WORTH_M = 1.0
 RIVAL_COST = 0.18
 """The matcher's cost at which a beginning scores 1. Higher waits for more, and fires later."""
 
-_PLAIN_FAULTS = (Reason.TOO_SMALL, Reason.TOO_SLOW, Reason.TRACKING_JUMP)
+_PLAIN_FAULTS = (Reason.TOO_SMALL, Reason.TOO_SLOW)
+"""These are told however much they spoil a score."""
 
 
 class Movements:
@@ -88,7 +89,7 @@ class MovementProposer:
             found.taught_path = template.cut.track.path_of(
                 template.lead, template.cut.first, template.cut.last
             )
-        elif fault in _PLAIN_FAULTS and score < 2 * NEAR_SCORE:
+        elif fault in _PLAIN_FAULTS:
             found.explanation = words_for(fault, found.size, found.speed)
         return found
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from kinegest.events import Reason, Refusal
 from kinegest.recognition.candidate import NEAR_SCORE, Candidate, confidence_of
 
-QUIET_S = 0.5
-"""A movement is over once it has brought no candidate for this long."""
+QUIET_S = 0.6
+"""A movement is over this long after its latest candidate's end."""
 LONGEST_WAIT_S = 2.0
 """Its near miss is told after this long, even if candidates keep coming."""
 AFTER_AN_EVENT_S = 0.7
@@ -37,15 +37,16 @@ class NearMisses:
 
     def __init__(self) -> None:
         self.best: dict[str, Candidate] = {}
-        self._noted_at = self._hushed_until = self._told_until = -math.inf
+        self._latest_end = self._hushed_until = self._told_until = -math.inf
 
-    def note(self, candidate: Candidate, time: float) -> None:
+    def note(self, candidate: Candidate) -> None:
         is_retraction = candidate.start < self._hushed_until and not candidate.is_repetition
         is_told = is_retraction or candidate.overlaps(self._told_until)
         if candidate.score >= 1 and is_told:
             return
         if candidate.score < NEAR_SCORE or candidate.explanation:
-            self._noted_at, best = time, self.best.get(candidate.label)
+            self._latest_end = max(self._latest_end, candidate.end)
+            best = self.best.get(candidate.label)
             if best is None or candidate.score <= best.score:
                 self.best[candidate.label] = candidate
 
@@ -72,7 +73,7 @@ class NearMisses:
         if not self.best:
             return ()
         best = min(self.best.values(), key=lambda candidate: candidate.score)
-        if time - self._noted_at < QUIET_S and time - best.end < LONGEST_WAIT_S:
+        if time - self._latest_end < QUIET_S and time - best.end < LONGEST_WAIT_S:
             return ()
         if any(rival.start < best.end for rival in under_way()):
             return ()

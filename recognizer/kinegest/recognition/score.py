@@ -16,6 +16,7 @@ import numpy as np
 from kinegest.events import Reason
 from kinegest.gesture import Gesture
 from kinegest.recognition.body_ready import outputs_of
+from kinegest.recognition.candidate import NEAR_SCORE
 from kinegest.recognition.classifiers.base import Classifier, Machine
 from kinegest.recognition.network.causal import Singles, weights_in
 from kinegest.recognition.network.embedding import Embedder, embed, features_of
@@ -77,7 +78,7 @@ GOING_WEIGHT = 1.2
 JUMP_SHARE = 0.82
 """Two strides that make so much of a path are a jump in tracking. Lower refuses a fast punch."""
 PLAIN_FAULT = 0.3
-"""A fault that costs this much is named as the reason for a near miss."""
+"""A fault that costs this much is a near miss's reason, if it would be near without it."""
 
 TWIN_COSINE = 0.9
 """Other movement that is this like a take is the gesture itself, and no part of its null class."""
@@ -175,7 +176,7 @@ class Scorer:
                 chance = outputs_of(track).chances(*ticks).item(own.ready)
                 score *= math.exp(READY_WEIGHT * (NEUTRAL_CHANCE - chance))
             # The embedding costs the most, so it is spared where even a clear yes would not do.
-            margin = -1.0
+            margin = 0.0
             if score * math.exp(-MARGIN_WEIGHT) < 1:
                 key = (*ticks, seen.tobytes())
                 if key not in embeddings:
@@ -183,7 +184,8 @@ class Scorer:
                     features = features_of(track.poses, (oldest, *ticks, newest), seen)
                     embeddings[key] = embed(self._embedder, features)
                 margin = own.machine.margin(embeddings[key])
-            score *= math.exp(-MARGIN_WEIGHT * margin)
+            # A clear no from the classifier refuses, whatever else agrees.
+            score = max(score * math.exp(-MARGIN_WEIGHT * margin), -margin)
         else:
             winding = template.n_moving * taught.length_m / taught.radius_m / math.tau
             going = max(made.going - taught.going - 0.1, 0) * (is_live and not cut.repeats)
@@ -194,10 +196,10 @@ class Scorer:
             return Verdict(max(score, 1.0), Reason.TRACKING_JUMP, made, size)
         if is_live and size < own.least_size:
             return Verdict(max(score, 1.0), Reason.TOO_SMALL, made, size)
-        plain = [reason for reason, cost in faults.items() if cost > PLAIN_FAULT]
-        return Verdict(
-            score, max(plain, key=faults.__getitem__, default=Reason.OVER_THRESHOLD), made, size
-        )
+        fault = max(faults, key=faults.__getitem__, default=Reason.OVER_THRESHOLD)
+        cost = faults.get(fault, 0.0)
+        is_plain = cost > PLAIN_FAULT and score * math.exp(-cost) < NEAR_SCORE
+        return Verdict(score, fault if is_plain else Reason.OVER_THRESHOLD, made, size)
 
     def score(self, track: Track, first: int, last: int, label: str) -> float:
         """How unlike a gesture some ticks are, whatever their pace and their context."""

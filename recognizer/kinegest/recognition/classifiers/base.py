@@ -22,7 +22,8 @@ Codes = NDArray[np.intp]
 # Without shoulders nothing shows how the person was turned, so turned copies are learned too.
 _TURNS_RADIANS = (-0.4, 0.4)
 _RATIO_SCALE = 4.0
-"""Brings the margin of a ratio to the scale of an SVM's."""
+_RATIO_OFFSET = 0.45
+"""These bring the margin of a ratio to the scale of an SVM's. A higher offset is stricter."""
 
 
 class Machine(NamedTuple):
@@ -44,7 +45,7 @@ class Machine(NamedTuple):
         if not self.is_ratio:
             return float(says.sum()) + self.bias
         pro, contra = says[says > 0].sum() + 1e-30, self.bias - says[says < 0].sum()
-        return _RATIO_SCALE * math.log(pro / contra) / self.sharpness
+        return _RATIO_SCALE * math.log(pro / contra) / self.sharpness - _RATIO_OFFSET
 
 
 @dataclass(kw_only=True, eq=False)

@@ -7,14 +7,13 @@ import numpy as np
 from kinegest.recognition.preprocessing.hand_rows import (
     HEIGHT,
     M_PER_ROW,
+    N_ROW,
     POSTURE,
     SHORTEST_STEP_S,
     TRAVEL,
     HandFollower,
     moving_span,
 )
-from kinegest.recognition.preprocessing.hand_rows import N_ROW as N_ROW
-from kinegest.recognition.preprocessing.hand_rows import N_SHAPE as N_SHAPE
 from kinegest.rig import HANDS
 from kinegest.skeleton import DEFAULT_FPS, WRISTS, Floats, Joint, Take
 

@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinegest.recognition.compiled import compiled
+from kinegest.recognition.preprocessing.hand_rows import N_ROW, N_SHAPE
 from kinegest.recognition.preprocessing.hands import (
-    N_ROW,
-    N_SHAPE,
     Track,
     finger_movement,
     tracks_of,
