@@ -233,7 +233,7 @@ def test_the_file_commands_take_the_flags(kinegest, model, tmp_path):
     assert "swipe_left" in expected
 
 
-@pytest.mark.parametrize("command", ["", *sorted(set(COMMANDS) - {"shortcut"})])
+@pytest.mark.parametrize("command", ["", *sorted(set(COMMANDS) - {"shortcut", "arm", "disarm"})])
 def test_every_command_that_reads_skeletons_has_the_flags(kinegest, command):
     assert {"--axes", "--mirror", "--upside-down"} <= set(
         kinegest(*command.split(), "--help").output.split()

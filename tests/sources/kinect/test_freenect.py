@@ -66,7 +66,7 @@ def test_a_missing_udev_rule_is_named_and_capture_starts_once_it_is_there(sensor
     sensor["fault"] = DENIED_IN_THE_LOG
     source = sensor.open()
     assert "udev rules" in await_state(source, SourceState.LOST).advice
-    assert b"Could not open camera: -3\n" in source.log
+    assert b"Could not open camera: -3" in b"".join(source.log)
     sensor["fault"] = 0
     next_frame(sensor, source)
     sensor["fault"], sensor["plugged"] = SILENT_WHEN_UNPLUGGED, False

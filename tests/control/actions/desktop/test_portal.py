@@ -23,7 +23,13 @@ from jeepney import (
 from control.actions.gnome import PrivateBus, missing
 from control.actions.receivers import PATIENCE_S
 from kinegest.control.actions.base import ActionError
-from kinegest.control.actions.desktop import portal, remote_desktop, require_global_keys, wayland
+from kinegest.control.actions.desktop import (
+    front_window,
+    portal,
+    remote_desktop,
+    require_global_keys,
+    wayland,
+)
 from kinegest.control.actions.keyboard import key_sending_problem, keyboard
 from kinegest.control.bindings.disarm_key import DisarmKey, SafetyKeys
 
@@ -84,6 +90,7 @@ class NewPortal:
 
 
 def start_afresh():
+    front_window.own_window_active.clear()  # An earlier test's window may have left it set.
     keyboard.close()
     remote_desktop.keys_session.close()
     remote_desktop.pointer_session.close()

@@ -32,6 +32,7 @@ pytestmark = pytest.mark.skipif(
 
 
 def let_go():
+    front_window.own_window_active.clear()  # An earlier test's window may have left it set.
     keyboard.close()
     mouse.shared_mouse.cache_clear()
     front_window._display.cache_clear()
