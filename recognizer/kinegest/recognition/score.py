@@ -304,7 +304,8 @@ def _machine(classifier: Classifier, own: Singles) -> Machine:
     nearness = (bank @ own.T).max(axis=1)
     order = np.argsort(-nearness)[np.count_nonzero(nearness >= TWIN_COSINE) :]
     null = bank[np.r_[order[:N_HARDEST], order[N_HARDEST::N_HARDEST]]]
-    return classifier.machine(own.astype(float), null.astype(float))
+    machine = classifier.machine(own.astype(float), null.astype(float))
+    return machine._replace(points=machine.points.astype(np.float32))
 
 
 def _faults(made: Stretch, template: Template) -> dict[Reason, float]:

@@ -41,10 +41,13 @@ class Machine(NamedTuple):
 
     def margin(self, embedding: NDArray[np.floating]) -> float:
         """Above 0, it leans to the gesture. About 1 is a clear yes, and -1 a clear no."""
-        says = self.weights * np.exp(self.sharpness * (self.points @ embedding - 1))
+        says = np.exp(self.sharpness * (self.points @ embedding - 1))
         if not self.is_ratio:
-            return float(says.sum()) + self.bias
-        pro, contra = says[says > 0].sum() + 1e-30, self.bias - says[says < 0].sum()
+            return float(says @ self.weights) + self.bias
+        pro, contra = (
+            says @ self.weights.clip(min=0) + 1e-30,
+            self.bias - says @ self.weights.clip(max=0),
+        )
         return _RATIO_SCALE * math.log(pro / contra) / self.sharpness - _RATIO_OFFSET
 
 
