@@ -83,7 +83,7 @@ def test_a_gesture_switches_the_profile(tmp_path, osc, send):
 def test_a_held_pose_repeats_its_action(tmp_path, osc, send):
     pose = Gesture("up", [pose_take("hands_up")], GestureSettings(pose=True, dwell_s=1))
     folder = make_profile(tmp_path / "p", [pose], send("up") | {"repeat_s": 1})
-    recording = Recording.of_take(Script().stand(1).pose("hands_up", 4.3).stand(3).take())
+    recording = Recording.of_take(Script().stand(1).pose("hands_up", 4.1).stand(3).take())
     Runner(ReplaySource(recording, speed=1e9), folder).run(threading.Event())
     assert len(osc.everything()) == 4
 

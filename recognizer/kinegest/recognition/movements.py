@@ -1,5 +1,6 @@
 """Taught movements of the body: the matcher finds stretches, and the scorer judges them."""
 
+import math
 from collections.abc import Sequence
 
 from kinegest.events import Reason
@@ -63,7 +64,8 @@ class MovementProposer:
         for index, first, last, cost, share in self._matcher.begun():
             label, template = self._entries[index]
             # The classifier knows only whole gestures, so the matcher's cost scores a beginning.
-            score = cost / RIVAL_COST
+            # Several joints never keep to a take as closely as one does.
+            score = cost / RIVAL_COST / math.sqrt(template.n_moving)
             if score < NEAR_SCORE:
                 rivals.append(self._candidate(label, template, first, last, score))
                 rivals[-1].share = share

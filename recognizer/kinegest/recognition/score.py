@@ -30,25 +30,25 @@ from kinegest.recognition.segmenting.templates import Template, cuts_of, templat
 from kinegest.skeleton import Take
 from kinegest.storage.places import WEIGHTS
 
-THRESHOLD = 0.73
+THRESHOLD = 0.83
 """The warp distance that scores 1 while the classifier is unsure. Higher fires on look-alikes."""
 THRESHOLD_ALONE = 0.49
 """The same where there is no embedding: a lone hand, plain numbers, a nod. Higher fires in talk."""
 FLOOR = 0.2
 """Added to every distance, so that a perfect shape does not excuse all else."""
-WARP_POWER = 0.42
+WARP_POWER = 0.46
 """The warp's say beside the classifier. Higher tells close gestures apart, and misses strangers."""
 MARGIN_WEIGHT = 0.85
 """The classifier's say. Higher finds strangers, and trusts the generator more than the takes."""
 READY_CHANCE = 0.85
 """Takes are a ready gesture if its network is this sure of most. Lower binds a looser one to it."""
-READY_WEIGHT = 1.5
+READY_WEIGHT = 1.3
 """That network's say in such a gesture. Higher finds strangers, and also what is its ready twin."""
-NEUTRAL_CHANCE = 0.33
+NEUTRAL_CHANCE = 0.2
 """Under this chance, it speaks against the gesture. Higher misses a loose one."""
-RAISED_HAND = 2.1
+RAISED_HAND = 2.2
 """People raise a hand all day, so the score of a stroke that begins so is this many times worse."""
-JOINTS_POWER = 0.8
+JOINTS_POWER = 0.74
 """More moving joints are harder to repeat, and rarer by accident. Higher loosens kicks."""
 WINDING_POWER = 0.42
 """The same for joints and a winding path, where the warp is alone. Lower fires lines in talk."""
@@ -67,7 +67,7 @@ FREE_PACE = 1.5
 """A movement may take this many times as long for nothing, and so may its longest pause."""
 PACE_WEIGHT = 1.1
 """What a further factor costs. Lower lets a hand that drifts fire."""
-STALL_WEIGHT = 2.5
+STALL_WEIGHT = 4.0
 """What each further second of a pause costs. Lower joins two movements into one."""
 PLACE_WEIGHT = 1.5
 """What each metre costs by which a hand ends elsewhere. Lower confuses signs at face and chest."""

@@ -47,7 +47,7 @@ def test_classify_prints_a_json_line_a_file_in_order(kinegest, tmp_path):
 
 def test_explain_adds_the_near_misses(kinegest, tmp_path):
     save_model(train([gesture("swipe_left")]), "n")
-    write_take(tmp_path / "small.csv", joined(gesture_take("swipe_left", size=0.42, seed=9)))
+    write_take(tmp_path / "small.csv", joined(gesture_take("swipe_left", size=0.3, seed=9)))
     assert "No gesture found" in kinegest("spot", "n", "small.csv").stdout
     assert "Too small" in kinegest("spot", "n", "small.csv", "--explain").stdout
     [miss] = lines(kinegest("spot", "n", "small.csv", "--explain", "--json"))
