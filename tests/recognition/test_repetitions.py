@@ -153,6 +153,13 @@ def test_an_exercise_that_could_never_count_is_refused():
         train([exercise(side_raise, limbs=("left_leg",))])
 
 
+def test_a_repetition_in_a_set_is_judged_more_kindly_than_the_first(model):
+    first, second, after_a_rest = model.spot(
+        acted(squat, repetition(), repetition(), still(8), repetition())
+    )
+    assert second.confidence > max(first.confidence, after_a_rest.confidence) + 0.005
+
+
 def test_an_exercise_is_no_other_kind():
     with pytest.raises(KinegestError, match="both an exercise and a pose"):
         Gesture("squat", (), GestureSettings(exercise=True, pose=True))

@@ -28,8 +28,11 @@ from kinegest.skeleton import Body, Floats
 
 RING = 2**14
 """The ticks that are remembered: nine minutes, which is the longest repetition."""
-STRICTNESS = 1.8
-"""Repetitions are more alike than commands are. Higher misses a patient who copies a therapist."""
+STRICTNESS = 2.25
+"""The first of a set must match this much better than a command. The others need not, since form
+drifts. Lower counts a look-alike, and higher misses a patient who copies a therapist's takes."""
+SET_PAUSE_S = 5.0
+"""A repetition that begins this soon after the last is of the same set."""
 LEAST_RISE = 0.17
 """A smaller share of the taught depth is no attempt. Lower tells of every sway as too shallow."""
 CHECKED_EVERY_TICKS = 12
@@ -160,19 +163,22 @@ class RepetitionProposer:
 
     def _proposed(self, follower: "_Follower", stretch: _Stretch) -> list[Candidate]:
         score = follower.exercise.score_whole(self._track, stretch.whole)
-        if score >= NEAR_SCORE:
+        start, end = stretch.first + stretch.way.start, stretch.first + stretch.way.end
+        leniency = STRICTNESS if start - follower.matched_until < SET_PAUSE_S * HZ else 1.0
+        if score / leniency >= NEAR_SCORE:
             return []
-        middle = stretch.first + (stretch.way.start + stretch.way.end) / 2
         for rival in self._followers:
-            may_claim = rival.has_left_home or rival.claimed_until > middle
+            may_claim = rival.has_left_home or rival.claimed_until > (start + end) / 2
             if (
                 rival is not follower
                 and may_claim
                 and rival.exercise.score_whole(self._track, stretch.whole) < score
             ):
                 return []
-        follower.claimed_until = stretch.first + stretch.way.end
-        return follower.exercise.candidates(self._track, stretch, score)
+        follower.claimed_until = end
+        if score < leniency:
+            follower.matched_until = end
+        return follower.exercise.candidates(self._track, stretch, score / leniency)
 
 
 class _Follower:
@@ -185,8 +191,8 @@ class _Follower:
     ----------
     begun_score : float
         The latest score of a way out that is going on, or else infinity.
-    claimed_until : float
-        The tick at which the last stretch ended that was taken for this course.
+    claimed_until, matched_until : float
+        The last tick of the latest stretch that was nearest to this course, and that matched it.
     """
 
     _peak: float
@@ -194,7 +200,8 @@ class _Follower:
     def __init__(self, exercise: _Exercise, track: Track) -> None:
         self.exercise, self._course, self._track = exercise, exercise.course, track
         self._tick = self._spent_until = 0
-        self._low, self.claimed_until = math.inf, -math.inf
+        self._low = math.inf
+        self.claimed_until = self.matched_until = -math.inf
         self._settle(0, math.inf)
 
     def follow(self, tick: int, level: float) -> _Stretch | None:
