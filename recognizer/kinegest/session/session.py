@@ -326,7 +326,8 @@ class Session:
         ask_for(self.source, needs)
 
     def _is_ready(self) -> bool:
-        return not self._profiles_requested and (not self.models.training or self.model is not None)
+        has_model = not self.models.training or self.stream.model is not None
+        return has_model and not self._profiles_requested
 
     def _ask_for_profile(self, name: str) -> None:
         """Called by a binding, on the stream's thread. An unknown name fails the binding."""

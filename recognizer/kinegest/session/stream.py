@@ -68,7 +68,7 @@ class Stream:
         self._has_ended = False
         self._in_view: dict[int, tuple[int, float]] = {}
         self._watched: list[tuple[Detection | Refusal, list[Moment]]] = []
-        self._model: Model | None = None
+        self.model: Model | None = None
         self._exercising: dict[str, Reading] = {}
 
     @property
@@ -104,15 +104,15 @@ class Stream:
         self._listeners.pop(listener, None)
 
     def use_model(self, model: Model | None) -> None:
-        self._model = model
         self.engine.use(model)
         self._dispatcher.use_model(model)
-        self.confidences = {}
+        # Last, since a replay that has waited for it begins at once.
+        self.model, self.confidences = model, {}
 
     def use_source(self, source: Source) -> None:
         """Forget the last source, which has been stopped, and its frames."""
         self.source, self._capture = source, None
-        self.engine = Engine(self._model, self.tracker)
+        self.engine = Engine(self.model, self.tracker)
         self.history.clear()
         self._watched = []
         self._has_ended = False
