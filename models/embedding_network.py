@@ -60,7 +60,7 @@ class Embedding(nn.Module):
     def arrays(self) -> dict[str, np.ndarray]:
         arrays = {}
         for number, (layer, norm) in enumerate(zip(self.layers, self.norms, strict=True)):
-            weight, bias = nn.utils.fuse_conv_bn_eval(layer, norm).parameters()  # type: ignore[type-var, arg-type]
+            weight, bias = nn.utils.fuse_conv_bn_eval(layer, norm).parameters()
             rows = torch.cat([weight.movedim(1, -1).flatten(1), bias[:, None]], 1) / WEIGHT_STEP
             assert rows.abs().max() < 2**15
             arrays[f"embedding_{number}"] = rows.detach().round().short().numpy()

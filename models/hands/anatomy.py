@@ -39,10 +39,9 @@ def thumb(random: Random, *places: str) -> Floats:
     return np.asarray(usual + random.astray(np.array(spread)))
 
 
-def _shape(
-    knuckles: Floats, fingers: Floats, spread: float, tip: Floats, pinch: float = 0
-) -> Floats:
-    return np.concatenate([knuckles, fingers, [spread], tip, [pinch]])
+def _shape(bends: Floats, spread: float, tip: Floats, pinch: float = 0) -> Floats:
+    """`bends` has a row for the knuckles and one for the fingers."""
+    return np.concatenate([*bends, [spread], tip, [pinch]])
 
 
 def flat(random: Random) -> Floats:
@@ -51,7 +50,7 @@ def flat(random: Random) -> Floats:
         [random.between(-0.1, 0.3)],
         [random.between(-0.05, 0.22)],
     ]
-    return _shape(*bends, random.between(-0.3, 1.5), thumb(random, "out", "out", "out", "beside"))
+    return _shape(bends, random.between(-0.3, 1.5), thumb(random, "out", "out", "out", "beside"))
 
 
 def relaxed(random: Random, least: float = 0.3) -> Floats:
@@ -63,7 +62,7 @@ def relaxed(random: Random, least: float = 0.3) -> Floats:
         thumb(random, "loose", "loose", "beside"),
         random.chance(0.2) * random.between(0.3, 1),
     )
-    return _shape(*bends, random.between(-0.3, 0.6), tip, pinch)
+    return _shape(bends, random.between(-0.3, 0.6), tip, pinch)
 
 
 def counting(random: Random, raised: str, *thumbs: str) -> Floats:
@@ -72,7 +71,7 @@ def counting(random: Random, raised: str, *thumbs: str) -> Floats:
     folded = [[random.between(0.75 if is_up.any() else 1.0, 1.6)], [random.between(1.45, 2.0)]]
     straight = [[random.between(-0.1, 0.3)], [random.between(-0.05, 0.15)]]
     bends = np.where(is_up, straight, folded) + random.generator.normal(0, 0.08, (2, 4))
-    return _shape(*bends, random.between(0, 1.3), thumb(random, *thumbs))
+    return _shape(bends, random.between(0, 1.3), thumb(random, *thumbs))
 
 
 def ring(random: Random) -> Floats:
@@ -91,7 +90,7 @@ def beak(random: Random) -> Floats:
         [random.between(0.8, 1.3)],
         [random.between(0.2, 0.8)],
     ]
-    return _shape(*bends, -0.3, thumb(random, "loose"), 1)
+    return _shape(bends, -0.3, thumb(random, "loose"), 1)
 
 
 def closed(random: Random) -> Floats:

@@ -29,7 +29,7 @@ def _smoothed(values: Floats, step_s: float, seconds: float) -> Floats:
     return np.asarray(lfilter([1 - kept], [1, -kept], values - values[0], axis=0) + values[0])
 
 
-def _spells(random: Random, chances: Floats, n_frames: float) -> Floats:
+def _spells(random: Random, chances: Floats, n_frames: float) -> np.ndarray:
     """Runs of frames, each of which begins by its frame's chance and lasts up to `n_frames`."""
     frames = np.arange(len(chances))
     begins, lengths = random.generator.random((2, len(chances)))
@@ -111,7 +111,7 @@ def _estimated(
     return np.asarray(points * scale[:, None, None] + place[:, None])
 
 
-def _found(random: Random, is_in_view: Floats, speeds: Floats, step_s: float) -> Floats:
+def _found(random: Random, is_in_view: np.ndarray, speeds: Floats, step_s: float) -> np.ndarray:
     """The frames in which the tracker has the hand. It loses a quick one most."""
     is_found = is_in_view.copy()
     if random.chance(0.5):

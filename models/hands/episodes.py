@@ -113,7 +113,7 @@ def _acted(random: Random, times: Floats) -> tuple[Floats, list[Stroke], Floats]
     return hand.lower().postures(), strokes, is_unfound
 
 
-def _is_seen_enough(stroke: Stroke, times: Floats, postures: Floats, is_seen: Floats) -> bool:
+def _is_seen_enough(stroke: Stroke, times: Floats, postures: Floats, is_seen: np.ndarray) -> bool:
     during = (times >= stroke.began - 0.2) & (times < stroke.due - 0.1)
     seen = during & is_seen
     if stroke.began < 0 or stroke.due > _TICKS[-1] or seen.sum() < 4:
@@ -159,6 +159,7 @@ def days(seed: int, count: int, arms: Sequence[Floats]) -> Days:
     for row in range(count):
         random = Random(seed, 10, row)
         times, strokes = camera.frame_times(random, EPISODE_S), list[Stroke]()
+        is_unfound: np.ndarray
         if arms and random.chance(CAPTURED_SHARE):
             postures, is_unfound = _retold(random, arms[random.pick(interests)], times), times < 0
         else:

@@ -144,7 +144,7 @@ def drift(hand: Mover) -> None:
     commands.show(hand).wait(0.1, 1)
     home = hand.posture[PLACE]
     for _ in range(random.count(1, 4)):
-        way = random.heading(2 * (home - hand.posture[PLACE]), (1, 1, 0.5)) * random.scale(
+        way = random.heading(2.0 * (home - hand.posture[PLACE]), (1, 1, 0.5)) * random.scale(
             0.02, 0.2
         )
         length_m = math.sqrt(way @ way)

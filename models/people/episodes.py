@@ -234,7 +234,7 @@ def showing(
 
 def captured(folders: Sequence[Path]) -> list[Floats]:
     """Recordings of real people who command nothing, as `JOINTS` at 30 frames a second."""
-    skeletons = []
+    skeletons: list[np.ndarray] = []
     for path in sorted(path for folder in folders for path in folder.rglob("*.csv.gz")):
         take = read_take(path)
         times = np.arange(take.clock[0], take.clock[-1], 1 / FPS)
@@ -265,7 +265,7 @@ class Captures:
         points = self._skeletons[index]
         rows = np.arange(round(seconds * FPS)) * random.factor(0.2)
         first = frame - self._firsts[index] - random.between(0.2, 0.8) * rows[-1]
-        points = rows_of(points, rows + max(min(first, len(points) - rows[-1]), 0))
+        points = rows_of(points, rows + float(max(min(first, len(points) - rows[-1]), 0)))
         if random.chance(0.8):
             x, _, z = (points[:, 0] - points[:, 7]).mean(axis=0)
             cos, sin = np.array([x, z]) / np.hypot(x, z)

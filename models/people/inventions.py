@@ -287,9 +287,8 @@ def _trace(hand: Hand, beats: tuple[Beat, ...], manner: Manner, pace: float) -> 
             way = manner.skew @ beat.place * random.factor(0.25 * free)
             hertz = min((float(np.linalg.norm(way)) / 0.25) ** -0.38 / pace / hand.tempo, 3.5)
             count = max(3, round(beat.repeats + random.off(1.5 * free)))
-            hand.swing(
-                way * (random.sign() if free else 1), hertz, count, random.between(0, 0.3) * free
-            )
+            side = float(random.sign() if free else 1)
+            hand.swing(way * side, hertz, count, random.between(0, 0.3) * free)
         else:
             turns = beat.repeats * random.factor(0.08 * free) * (1 + abs(random.off(0.12 * free)))
             seconds = (1.15 * abs(turns) + 0.2) * pace * hand.tempo

@@ -22,7 +22,7 @@ from kinegest.recognition.ready import BEGUN, N_OUTPUTS, ReadyGestures, ReadyRea
 from kinegest.skeleton import Body, Floats, Take
 from kinegest.storage.places import WEIGHTS
 
-SURE_CHANCE = 0.75
+SURE_CHANCE = 0.8
 """How sure the network must be of a gesture. Lower finds more, and takes talk for one."""
 _VIEWS_AFTER = 3
 """The network may answer this many views after a stretch ends."""

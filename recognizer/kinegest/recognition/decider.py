@@ -16,8 +16,8 @@ from kinegest.skeleton import Floats
 
 SURE_SCORE = 0.6
 """A match under this does not wait to improve. Higher fires sooner, with a lower confidence."""
-SETTLING_S = 0.06
-"""How long any other match waits for a better one."""
+SETTLING_S = 0.17
+"""How long one at the threshold waits for a better one. A clearer one waits less."""
 LONGEST_WAIT_S = 1.5
 """How long a match may wait for a rival that is under way."""
 RIVAL_START_SHARE = 0.5
@@ -192,7 +192,7 @@ class Decider:
         match = waiting.match
         if time - waiting.improved_at > LONGEST_WAIT_S:
             return False
-        if match.score > SURE_SCORE and time - waiting.improved_at < SETTLING_S:
+        if match.score > SURE_SCORE and time - waiting.improved_at < SETTLING_S * match.score**2:
             return True
         began_by, bar = match.after(RIVAL_START_SHARE), match.score + RIVAL_MARGIN
         return any(
