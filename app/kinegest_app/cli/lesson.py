@@ -20,11 +20,11 @@ if TYPE_CHECKING:
     from kinegest.recognition.engine import Step
     from kinegest.skeleton import Take
 
-    Watch = Callable[[], AbstractContextManager[Iterator[Step]]]
+    OpenSteps = Callable[[], AbstractContextManager[Iterator[Step]]]
 
 
 def teach_profile(
-    watch: Watch,
+    open_steps: OpenSteps,
     folder: Path | None,
     name: str,
     n_takes: int | None,
@@ -45,13 +45,15 @@ def teach_profile(
         subject = subject_in(profile, name, **settings)
         profile.check_room(name, n_takes or default_takes(subject.settings.dial))
         keep = partial(ProfileKeeper(subject).keep, profile)
-        takes = _give_lesson(watch, subject, n_takes, pace, keep)
+        takes = _give_lesson(open_steps, subject, n_takes, pace, keep)
         click.echo(f"Saved {len(takes)} of {name!r} to {profile.folder}")
         for clash in find_clashes(profile.snapshot(), subject.name):
             warn(clash.message)
 
 
-def fill_folder(watch: Watch, out: Path, name: str, n_takes: int | None, pace: Pace) -> None:
+def fill_folder(
+    open_steps: OpenSteps, out: Path, name: str, n_takes: int | None, pace: Pace
+) -> None:
     from kinegest.profile import is_profile
     from kinegest.teaching.keeping import FolderKeeper
     from kinegest.teaching.subject import gesture_folder
@@ -61,12 +63,12 @@ def fill_folder(watch: Watch, out: Path, name: str, n_takes: int | None, pace: P
         raise KinegestError(f"{out}: is a profile. Name it with --profile, not --out.")
     check_writable(out)
     folder = gesture_folder(out, name)
-    takes = _give_lesson(watch, Gesture(name, ()), n_takes, pace, FolderKeeper(folder).keep)
+    takes = _give_lesson(open_steps, Gesture(name, ()), n_takes, pace, FolderKeeper(folder).keep)
     click.echo(printable(f"Saved {len(takes)} of {name!r} to {folder}"))
 
 
 def _give_lesson(
-    watch: Watch,
+    open_steps: OpenSteps,
     subject: Gesture,
     n_takes: int | None,
     pace: Pace,
@@ -94,7 +96,7 @@ def _give_lesson(
     announce_preparation()
     feed = LessonFeed(subject, n_takes or default_takes(subject.settings.dial), tell, pace)
     lesson = feed.lesson
-    with watch() as steps:
+    with open_steps() as steps:
         for step in steps:
             feed(step)
             if lesson.cue.phase is Phase.OVER:

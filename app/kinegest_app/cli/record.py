@@ -25,7 +25,7 @@ from kinegest_app.cli.output import outliving_output, tell, warn
 
 if TYPE_CHECKING:
     from kinegest.recognition.engine import Step
-    from kinegest_app.cli.lesson import Watch
+    from kinegest_app.cli.lesson import OpenSteps
 
 _PATH = click.Path(path_type=Path)
 
@@ -93,7 +93,7 @@ def command(
         raise click.UsageError("Name a source, such as --source kinect.")
     if follows and not dial:
         raise click.UsageError("--follows is for a dial. Add --dial.")
-    watch = partial(_watching, source, speed, flags)
+    open_steps = partial(_watching, source, speed, flags)
     if math.isnan(rest + smallest_movement):
         raise click.UsageError("--rest and --smallest-movement each need a number.")
     pace = Pace(countdown, rest, smallest_movement / 100)
@@ -104,12 +104,12 @@ def command(
             )
         if seconds is not None and not seconds > 0:
             raise click.UsageError("--seconds needs a number above 0.")
-        _record_session(watch, out, seconds or math.inf)
+        _record_session(open_steps, out, seconds or math.inf)
     elif seconds is not None:
         raise click.UsageError("--seconds is for a recording. A take ends by itself.")
     elif out is None:
         teach_profile(
-            watch,
+            open_steps,
             profile,
             gesture,
             takes,
@@ -124,16 +124,16 @@ def command(
             "--out takes neither --profile, --pose, --exercise nor --dial: those need a profile."
         )
     else:
-        fill_folder(watch, out, gesture, takes, pace)
+        fill_folder(open_steps, out, gesture, takes, pace)
 
 
-def _record_session(watch: Watch, path: Path, seconds: float) -> None:
+def _record_session(open_steps: OpenSteps, path: Path, seconds: float) -> None:
     from kinegest.storage.formats.csv_stream import RecordingFull
     from kinegest_app.state.recorder import SessionRecorder
 
     recorder = SessionRecorder(path)
     try:
-        with closing(recorder), watch() as steps:
+        with closing(recorder), open_steps() as steps:
             tell("Recording. Press Ctrl+C to stop.")
             for step in steps:
                 recorder(step)

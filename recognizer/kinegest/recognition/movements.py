@@ -24,7 +24,7 @@ _PLAIN_FAULTS = (Reason.TOO_SMALL, Reason.TOO_SLOW)
 """These are told however much they spoil a score."""
 
 
-class Movements:
+class BodyMovements:
     """Those of a scorer's gestures that fire as their stroke ends."""
 
     def __init__(self, scorer: Scorer, labels: Sequence[str]) -> None:
@@ -36,12 +36,12 @@ class Movements:
             [numbers[label] for label, _ in self.entries],
         )
 
-    def proposer(self, track: Track) -> "MovementProposer":
-        return MovementProposer(self, track)
+    def proposer(self, track: Track) -> "BodyMovementProposer":
+        return BodyMovementProposer(self, track)
 
 
-class MovementProposer:
-    def __init__(self, movements: Movements, track: Track) -> None:
+class BodyMovementProposer:
+    def __init__(self, movements: BodyMovements, track: Track) -> None:
         self._scorer, self._entries, self._track = movements.scorer, movements.entries, track
         self._matcher = Matcher(movements.patterns, track)
         self._poor: list[Candidate] = []
@@ -79,7 +79,7 @@ class MovementProposer:
     def _scored(self, proposal: Proposal, embeddings: Embeddings) -> Candidate:
         index, first, last, _, _ = proposal
         (label, template), track = self._entries[index], self._track
-        score, fault, made, size = self._scorer.verdict(
+        score, fault, made, size = self._scorer.scored(
             label, template, track, (first, last), embeddings
         )
         found = self._candidate(label, template, first, last, score, made.length_m)

@@ -11,7 +11,7 @@ from kinegest.recognition.classifiers.base import Classifier
 from kinegest.recognition.decider import Habits
 from kinegest.recognition.desk.gestures import DeskGestures
 from kinegest.recognition.fingers.gestures import FingerGestures
-from kinegest.recognition.movements import Movements
+from kinegest.recognition.movements import BodyMovements
 from kinegest.recognition.poses import Poses
 from kinegest.recognition.preprocessing.layout import HAND, RIGHT, Layout
 from kinegest.recognition.preprocessing.movement import has_movement
@@ -53,7 +53,7 @@ class Repertoire:
         moved = [as_scored(each, self.layout) if each in exercises else each for each in moved]
         self.scorer = Scorer(moved, self.layout, classifier, sensitivity) if moved else None
         self.exercises = Exercises(exercises, self.scorer) if self.scorer and exercises else None
-        self.movements = Movements(self.scorer, strokes) if self.scorer and strokes else None
+        self.movements = BodyMovements(self.scorer, strokes) if self.scorer and strokes else None
         self.poses = Poses(held, sensitivity) if held else None
         ready = ReadyGestures(of_body, sensitivity)
         self.ready = ready if ready.labels and not self.layout.units else None

@@ -95,14 +95,14 @@ Embeddings = dict[tuple[int, int, bytes], Singles]
 """Those that are already made of one track, by their ticks and joints."""
 
 
-class Verdict(NamedTuple):
+class Scored(NamedTuple):
     score: float
     fault: Reason
     stretch: Stretch
     size: float
 
 
-class Taught(NamedTuple):
+class TaughtMovement(NamedTuple):
     """What was learned of one gesture.
 
     Attributes
@@ -122,7 +122,7 @@ class Taught(NamedTuple):
 
 
 # A change to one gesture retrains the model, and leaves what was made of the others as it was.
-_cache: WeakKeyDictionary[Gesture, tuple[object, Taught]] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[Gesture, tuple[object, TaughtMovement]] = WeakKeyDictionary()
 
 
 class Scorer:
@@ -136,7 +136,7 @@ class Scorer:
         sensitivity: float,
     ) -> None:
         self.layout, self._embedder = layout, Embedder.of(weights_in(WEIGHTS))
-        self.taught: dict[str, Taught] = {}
+        self.taught: dict[str, TaughtMovement] = {}
         recipe = layout, type(classifier), classifier.get_params()
         for gesture in gestures:
             if gesture not in _cache or _cache[gesture][0] != recipe:
@@ -145,7 +145,7 @@ class Scorer:
             self.taught[gesture.name] = own._replace(leniency=own.leniency * sensitivity)
         self.templates = {label: own.templates for label, own in self.taught.items()}
 
-    def verdict(
+    def scored(
         self,
         label: str,
         template: Template,
@@ -153,7 +153,7 @@ class Scorer:
         ticks: tuple[int, int],
         embeddings: Embeddings,
         is_live: bool = True,
-    ) -> Verdict:
+    ) -> Scored:
         """Score a stretch against a template. Size, pace and context count only if it `is_live`."""
         own, cut, taught = self.taught[label], template.cut, template.stretch
         made, seen = (
@@ -193,13 +193,13 @@ class Scorer:
                 distance / THRESHOLD_ALONE / winding**WINDING_POWER * math.exp(GOING_WEIGHT * going)
             )
         if is_live and made.jump > max(JUMP_SHARE, (1 + taught.jump) / 2):
-            return Verdict(max(score, 1.0), Reason.TRACKING_JUMP, made, size)
+            return Scored(max(score, 1.0), Reason.TRACKING_JUMP, made, size)
         if is_live and size < own.least_size:
-            return Verdict(max(score, 1.0), Reason.TOO_SMALL, made, size)
+            return Scored(max(score, 1.0), Reason.TOO_SMALL, made, size)
         fault = max(faults, key=faults.__getitem__, default=Reason.OVER_THRESHOLD)
         cost = faults.get(fault, 0.0)
         is_plain = cost > PLAIN_FAULT and score * math.exp(-cost) < NEAR_SCORE
-        return Verdict(score, fault if is_plain else Reason.OVER_THRESHOLD, made, size)
+        return Scored(score, fault if is_plain else Reason.OVER_THRESHOLD, made, size)
 
     def score(self, track: Track, first: int, last: int, label: str) -> float:
         """How unlike a gesture some ticks are, whatever their pace and their context."""
@@ -225,10 +225,10 @@ class Scorer:
         self, label: str, track: Track, ticks: tuple[int, int], embeddings: Embeddings
     ) -> float:
         served = (each for each in self.templates[label] if track.serves(each.needed))
-        verdicts = (self.verdict(label, each, track, ticks, embeddings, False) for each in served)
-        return min((verdict.score for verdict in verdicts), default=math.inf)
+        results = (self.scored(label, each, track, ticks, embeddings, False) for each in served)
+        return min((each.score for each in results), default=math.inf)
 
-    def _learn(self, gesture: Gesture, classifier: Classifier) -> Taught:
+    def _learn(self, gesture: Gesture, classifier: Classifier) -> TaughtMovement:
         settings = gesture.settings
         templates = templates_of([*map(trim_stillness, gesture.takes)], settings, self.layout)
         machine = None
@@ -239,7 +239,7 @@ class Scorer:
         room = self._room(templates)
         # A ready gesture's own takes are there for what its network misses.
         is_heard = machine and not (settings.ready or settings.limbs or settings.exercise)
-        return Taught(
+        return TaughtMovement(
             templates,
             machine,
             room,

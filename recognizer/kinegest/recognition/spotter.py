@@ -12,7 +12,7 @@ from kinegest.recognition.body_ready import BodyReadyProposer
 from kinegest.recognition.candidate import Candidate, Proposer, confidence_of
 from kinegest.recognition.decider import NOTHING, Decider, Found
 from kinegest.recognition.deliberate import DeliberateMovements
-from kinegest.recognition.movements import MovementProposer
+from kinegest.recognition.movements import BodyMovementProposer
 from kinegest.recognition.near_misses import words_for
 from kinegest.recognition.preprocessing.paths import evenly_spaced
 from kinegest.recognition.preprocessing.track import Track
@@ -138,7 +138,9 @@ class Spotter:
     def _nearest(self, start: float, end: float) -> list[Candidate]:
         """For a deliberate movement, the gesture that it was least unlike, as a near miss."""
         own = (
-            each for each in self._of_body if isinstance(each, MovementProposer | BodyReadyProposer)
+            each
+            for each in self._of_body
+            if isinstance(each, BodyMovementProposer | BodyReadyProposer)
         )
         found = [each for proposer in own if (each := proposer.nearest(start, end))]
         if not found or (best := min(found, key=lambda each: each.score)).score < 1:

@@ -9,7 +9,7 @@ from kinegest.limits import USUAL_MOVEMENT_M
 from kinegest.recognition.poses import resembles_rest
 from kinegest.recognition.preprocessing.hand_rows import SHAPE
 from kinegest.recognition.preprocessing.hands import (
-    Track,
+    HandPath,
     finger_movement,
     finger_span,
     shown_hands,
@@ -118,7 +118,7 @@ def judge_movement(seen: Take, go_s: float, smallest_m: float = USUAL_MOVEMENT_M
     return seen.between(motion.clock[span.first] - _MARGIN_S, stopped_s + _MARGIN_S)
 
 
-def _judge_fingers(seen: Take, hands: list[Track], go_s: float) -> Verdict:
+def _judge_fingers(seen: Take, hands: list[HandPath], go_s: float) -> Verdict:
     now_s, (start_s, end_s) = seen.clock[-1], finger_span(seen, hands)
     extent = max(hand.extent() for hand in hands)
     # Fingers that have not come back may yet do so, or have only got ready for a stroke of the arm.

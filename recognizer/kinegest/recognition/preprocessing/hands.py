@@ -31,7 +31,7 @@ HELD_OUT_M = 0.3
 """A hand this far beside its shoulder makes a pose of the arm. Lower misses a sign at the side."""
 
 
-class Track(NamedTuple):
+class HandPath(NamedTuple):
     """One hand in a take: its `side`, from 0 for the left, and its `rows` in some `frames`."""
 
     side: int
@@ -48,7 +48,7 @@ class Track(NamedTuple):
         return float(np.linalg.norm(rows - furthest, axis=1).max())
 
 
-def tracks_of(take: Take) -> list[Track]:
+def tracks_of(take: Take) -> list[HandPath]:
     """Each hand's longest stay in view."""
     if take.fingers is None:
         return []
@@ -66,11 +66,11 @@ def tracks_of(take: Take) -> list[Track]:
         stays, counts = np.unique(own[~np.isnan(own)], return_counts=True)
         if len(stays):
             frames = np.flatnonzero(own == stays[counts.argmax()])
-            tracks.append(Track(side, frames, rows[frames, side]))
+            tracks.append(HandPath(side, frames, rows[frames, side]))
     return tracks
 
 
-def finger_movement(take: Take) -> list[Track]:
+def finger_movement(take: Take) -> list[HandPath]:
     """The hand, or both, whose fingers are what moves in a take. None does in an arm gesture.
 
     With no body in view, any movement of a hand counts.
@@ -84,16 +84,16 @@ def finger_movement(take: Take) -> list[Track]:
     return _leading([part for part in placed if part.extent(POSTURE) > LEAST_CHANGE])
 
 
-def hands_in(take: Take, *, pose: bool) -> list[Track]:
+def hands_in(take: Take, *, pose: bool) -> list[HandPath]:
     """What a take shows with the fingers. It is empty for a gesture of the limbs."""
     return shown_hands(take) if pose else finger_movement(take)
 
 
-def _leading(tracks: list[Track]) -> list[Track]:
+def _leading(tracks: list[HandPath]) -> list[HandPath]:
     """Both hands, while they are seen together, or the one that does most of the gesture."""
     if len(tracks) < 2:
         return tracks
-    lesser, lead = sorted(tracks, key=Track.extent)
+    lesser, lead = sorted(tracks, key=HandPath.extent)
     if lesser.extent() < MOST_SHARE * lead.extent():
         return [lead]
     longer = max(tracks, key=lambda track: len(track.frames))
@@ -103,7 +103,7 @@ def _leading(tracks: list[Track]) -> list[Track]:
     return [track.part(np.isin(track.frames, together)) for track in tracks]
 
 
-def _while_up(take: Take, track: Track) -> Track:
+def _while_up(take: Take, track: HandPath) -> HandPath:
     """A hand alone, without its rise into the picture and its drop out of it.
 
     If it does nothing between the two, they are the gesture.
@@ -126,7 +126,7 @@ def _n_rising(climbs: Floats) -> int:
     return int(is_rising.argmin() + is_rising[0])
 
 
-def _in_place(take: Take, track: Track) -> Track | None:
+def _in_place(take: Take, track: HandPath) -> HandPath | None:
     """A hand between its raising and its lowering, or None if its arm does more than that."""
     wrist, clock = take.filled[track.frames, WRISTS[track.side]], take.clock[track.frames]
     offsets = wrist - np.median(wrist[wrist[:, 1] > wrist[:, 1].max() - IN_PLACE_M], axis=0)
@@ -144,13 +144,13 @@ def _in_place(take: Take, track: Track) -> Track | None:
     return track.part(there) if (is_below | (away < IN_PLACE_M)).all() else None
 
 
-def finger_span(take: Take, tracks: list[Track]) -> tuple[float, float]:
+def finger_span(take: Take, tracks: list[HandPath]) -> tuple[float, float]:
     """When some hands begin and cease to move, on the take's clock."""
     moments = [take.clock[track.frames[row]] for track in tracks for row in moving_span(track.rows)]
     return float(min(moments)), float(max(moments))
 
 
-def shown_hands(take: Take) -> list[Track]:
+def shown_hands(take: Take) -> list[HandPath]:
     """The hand, or both, whose shape a held pose shows. None does where the limbs make the pose."""
     clock = take.clock
     tracks = [each for each in tracks_of(take) if np.ptp(clock[each.frames]) >= np.ptp(clock) / 4]

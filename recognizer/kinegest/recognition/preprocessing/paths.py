@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from kinegest.recognition.compiled import compiled
 from kinegest.recognition.preprocessing.hand_rows import N_ROW, N_SHAPE
 from kinegest.recognition.preprocessing.hands import (
-    Track,
+    HandPath,
     finger_movement,
     tracks_of,
 )
@@ -158,7 +158,7 @@ def finger_shape_of(take: Take) -> Floats:
     tracks = finger_movement(take) or tracks_of(take)
     if not tracks:
         return np.zeros((N_PIECES, 2, N_ROW))
-    rows = max(tracks, key=Track.extent).rows
+    rows = max(tracks, key=HandPath.extent).rows
     shape = _shape(rows)
     shape[:, POSITION, :N_SHAPE] += rows[:, :N_SHAPE].mean(axis=0)
     return shape

@@ -1,4 +1,4 @@
-"""What a stream is compared with: up to three *readings* of each take, as evenly spaced points."""
+"""What a stream is compared with: up to three parts of each take, as evenly spaced points."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -41,7 +41,7 @@ _OTHER_SIDE: dict[Limb, Limb] = {"left_arm": "right_arm", "left_leg": "right_leg
 _OTHER_SIDE |= {right: left for left, right in _OTHER_SIDE.items()}
 
 
-class Reading(IntEnum):
+class TakePart(IntEnum):
     """Which part of a take a template stands for. The first that matches fires."""
 
     WHOLE = 0
@@ -53,7 +53,7 @@ class Reading(IntEnum):
 
 @dataclass(eq=False)
 class Cut:
-    """A reading of a take: the ticks of its track from `first` to `last`.
+    """A part of a take: the ticks of its track from `first` to `last`.
 
     Attributes
     ----------
@@ -71,7 +71,7 @@ class Cut:
 
     track: Track
     is_timed: bool
-    reading: Reading
+    part: TakePart
     first: int
     last: int
     counted: NDArray[np.bool_]
@@ -115,18 +115,18 @@ class Template:
 
 
 def cuts_of(take: Take, layout: Layout, limbs: Collection[Limb] = ()) -> list[Cut]:
-    """The readings of a take that say more than that a hand went up and came down."""
+    """The parts of a take that say more than that a hand went up and came down."""
     whole = whole_cut(take, layout, limbs)
     track, end = whole.track, whole.last
     path = np.where(np.repeat(whole.counted, 3), whole.path, whole.path[0])
     first, last, turns, raises = phases_of(path, layout) if track.anchor else Phases(0, end)
 
-    def cut(reading: Reading, start: int, stop: int) -> Cut:
+    def cut(part: TakePart, start: int, stop: int) -> Cut:
         shares = _shares(path[start : stop + 1], layout, whole.counted)
-        return replace(whole, reading=reading, first=start, last=stop, shares=shares)
+        return replace(whole, part=part, first=start, last=stop, shares=shares)
 
     whole.raises = raises
-    early = cut(Reading.EARLY, 0, last)
+    early = cut(TakePart.EARLY, 0, last)
     hands = [hand for hand in layout.hands if hand is not None and early.shares[hand] > _BUSY_SHARE]
     if raises:
         stroke_m = _length_m(replace(early, first=first)) if first else 0.0
@@ -136,12 +136,12 @@ def cuts_of(take: Take, layout: Layout, limbs: Collection[Limb] = ()) -> list[Cu
         count = min(LEAST_SWINGS, len(turns) - 1)
         spans = list(zip(turns, turns[count:], strict=False))[: 1 + (len(hands) == 1)]
         swings = [
-            replace(cut(Reading.STROKE, *span), repeats=True, raises=False, filler=0.0)
+            replace(cut(TakePart.STROKE, *span), repeats=True, raises=False, filler=0.0)
             for span in spans
         ]
         return swings + [whole] * (whole.filler < 0.5)
     is_mere_raise = raises and len(hands) == 1 and _goes_straight_up(early, hands[0])
-    strokes = [replace(cut(Reading.STROKE, first, last), filler=0.0)] if first > 0 else []
+    strokes = [replace(cut(TakePart.STROKE, first, last), filler=0.0)] if first > 0 else []
     if strokes and is_mere_raise:
         return strokes
     # One hand's stroke may flow on into its retraction. Limbs that only go somewhere must stay.
@@ -156,7 +156,7 @@ def cuts_of(take: Take, layout: Layout, limbs: Collection[Limb] = ()) -> list[Cu
 def whole_cut(take: Take, layout: Layout, limbs: Collection[Limb] = ()) -> Cut:
     track, counted = track_of(take, layout), layout.among(take.joints) & layout.of_limbs(limbs)
     shares = _shares(track.poses[: track.n_ticks], layout, counted)
-    return Cut(track, take.times is not None, Reading.WHOLE, 0, track.n_ticks - 1, counted, shares)
+    return Cut(track, take.times is not None, TakePart.WHOLE, 0, track.n_ticks - 1, counted, shares)
 
 
 def templates_of(
@@ -172,9 +172,7 @@ def templates_of(
         templates += [_template(replace(cut, shares=_steadied_shares(cut, cuts))) for cut in cuts]
         if settings.start_anywhere:
             loops = (whole_cut(each, layout, limbs) for t in hand for each in from_every_start(t))
-            templates += [
-                _template(replace(c, reading=Reading.STROKE, repeats=True)) for c in loops
-            ]
+            templates += [_template(replace(c, part=TakePart.STROKE, repeats=True)) for c in loops]
         # A limb that is chosen stands for its opposite too, where either hand may do it.
         limbs = tuple(_OTHER_SIDE.get(limb, limb) for limb in limbs)
     return templates
@@ -220,7 +218,7 @@ def _representatives(takes: Sequence[Take]) -> Sequence[Take]:
 
 def _steadied_shares(cut: Cut, cuts: Sequence[Cut]) -> Floats:
     """Halfway to those of its like, which mutes a limb that the sensor misplaced in one take."""
-    others = np.array([other.shares for other in cuts if other.reading == cut.reading])
+    others = np.array([other.shares for other in cuts if other.part == cut.part])
     lengths = np.linalg.norm(others, axis=1) * np.linalg.norm(cut.shares)
     alike = others[others @ cut.shares >= _ALIKE_COSINE * lengths]
     shares = (cut.shares + alike.mean(axis=0)) * cut.counted
