@@ -134,3 +134,11 @@ def test_a_sign_keeps_to_its_own_name_and_hand():
     assert labels(desk_take("rock", hand="left"), gestures) == ["encore"]
     assert labels(desk_take("rock", hand="right"), gestures) == []
     assert labels(desk_take("victory", hand="left"), gestures) == []
+
+
+@pytest.mark.parametrize("name", ["open_palm", "fist"])
+def test_a_sign_that_both_hands_make_is_none(name):
+    left, right = (desk_take(name, hand=hand) for hand in ("left", "right"))
+    both = np.stack([left.fingers[:, 0], right.fingers[:, 1]], axis=1)
+    assert labels(right) == [name]
+    assert labels(alone(both)) == []

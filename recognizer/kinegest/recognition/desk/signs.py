@@ -103,7 +103,13 @@ class SignReader:
         _look(self._network, self._history, fingers, time, self._memory)
         left, right = self._memory.tolist()
         self.noticed = time - max(left[_NOTICED_AT], right[_NOTICED_AT]) < FORGOTTEN_S
-        return self._candidates(0, left, time) + self._candidates(1, right, time)
+        found = self._candidates(0, left, time) + self._candidates(1, right, time)
+        # What both hands do together is talk or rest, as two open palms are.
+        matches = [each.label for each in found if each.score < 1]
+        for each in found:
+            if matches.count(each.label) > 1:
+                each.score = 1.0
+        return found
 
     def _candidates(self, side: int, own: list[float], time: float) -> list[Candidate]:
         gestures = self._gestures[side]
