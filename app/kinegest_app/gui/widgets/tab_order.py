@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 def move_focus(window: QWidget, forward: bool) -> None:
     """From a panel that has the focus itself, the next stop is its first control."""
     stops, now = list(tab_stops(window)), window.focusWidget()
+    if not stops:
+        return  # No control is on show while one page gives way to another.
     if now in stops:
         index = stops.index(now) + (1 if forward else -1)
     else:
