@@ -19,7 +19,7 @@ from workouts import acted, exercise, repetition, squat, still
 @pytest.fixture(autouse=True)
 def session(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    made = repetition(3), repetition(2, 0.65), repetition(2, 1, 2)
+    made = repetition(3), repetition(2, 0.7), repetition(2, 1, 2)
     write_take("session.csv", acted(squat, *made, still(60)))
 
 
