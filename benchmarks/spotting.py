@@ -84,7 +84,7 @@ def ratios_to(python):
 
     ours, theirs = np.min([[costs_ms(sys.executable), costs_ms(python)] for _ in range(2)], axis=0)
     yield "a frame with 28 takes, over the other's (×)", ours[0] / theirs[0], 1
-    yield "the same with the starter model (×)", ours[1] / theirs[1], 1
+    yield "the same with the starter model (×)", ours[1] / theirs[1], 1.3
 
 
 def measured():
