@@ -12,6 +12,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kinegest.events import Reason
 from kinegest.gesture import Gesture
@@ -20,10 +21,11 @@ from kinegest.recognition.candidate import NEAR_SCORE
 from kinegest.recognition.classifiers.base import Classifier, Machine
 from kinegest.recognition.network.causal import Singles, weights_in
 from kinegest.recognition.network.embedding import Embedder, embed, features_of
-from kinegest.recognition.preprocessing.layout import BODY, Layout
+from kinegest.recognition.preprocessing.layout import BODY, ELBOW, HAND, RIGHT, Layout
 from kinegest.recognition.preprocessing.movement import trim_stillness
 from kinegest.recognition.preprocessing.paths import evenly_spaced
-from kinegest.recognition.preprocessing.track import FROM_SHOULDERS, Track
+from kinegest.recognition.preprocessing.rest import REST_HEIGHT_M
+from kinegest.recognition.preprocessing.track import FROM_SHOULDERS, HZ, Track
 from kinegest.recognition.preprocessing.variants import turned
 from kinegest.recognition.segmenting.stretch import Stretch, shape_distance, stretch_of
 from kinegest.recognition.segmenting.templates import Template, cuts_of, templates_of, whole_cut
@@ -80,6 +82,10 @@ JUMP_SHARE = 0.82
 PLAIN_FAULT = 0.3
 """A fault that costs this much is a near miss's reason, if it would be near without it."""
 
+PARKED_S = 1.5
+"""An idle arm that was still this long before a stretch counts half. Less slights a signing one."""
+PARKED_M = 0.12
+"""Still means within this. Higher slights a hand that takes part."""
 TWIN_COSINE = 0.9
 """Other movement that is this like a take is the gesture itself, and no part of its null class."""
 N_HARDEST = 200
@@ -178,12 +184,16 @@ class Scorer:
             # The embedding costs the most, so it is spared where even a clear yes would not do.
             margin = 0.0
             if score * math.exp(-MARGIN_WEIGHT) < 1:
-                key = (*ticks, seen.tobytes())
-                if key not in embeddings:
-                    oldest, newest = (track.oldest, track.n_ticks - 1) if is_live else ticks
-                    features = features_of(track.poses, (oldest, *ticks, newest), seen)
-                    embeddings[key] = embed(self._embedder, features)
-                margin = own.machine.margin(embeddings[key])
+                masks = {
+                    m.tobytes(): m
+                    for m in (seen, _without_parked_arm(seen, template, track, *ticks))
+                }
+                for name, mask in masks.items():
+                    if (key := (*ticks, name)) not in embeddings:
+                        oldest, newest = (track.oldest, track.n_ticks - 1) if is_live else ticks
+                        features = features_of(track.poses, (oldest, *ticks, newest), mask)
+                        embeddings[key] = embed(self._embedder, features)
+                    margin += own.machine.margin(embeddings[key]) / len(masks)
             # A clear no from the classifier refuses, whatever else agrees.
             score = max(score * math.exp(-MARGIN_WEIGHT * margin), -margin)
         else:
@@ -288,6 +298,20 @@ def _is_embedded(template: Template) -> bool:
     """Whether the embedding sees a template: a body with shoulders, in one of its own joints."""
     is_body = template.cut.track.anchor == FROM_SHOULDERS and template.lead < len(BODY.joints)
     return is_body and template.stretch.radius_m >= SMALLEST_EMBEDDED_M
+
+
+def _without_parked_arm(
+    seen: NDArray[np.bool_], template: Template, track: Track, first: int, last: int
+) -> NDArray[np.bool_]:
+    """An arm that hangs in the take may hold a microphone now, as long as it has kept still."""
+    for hand in (HAND, HAND + RIGHT):
+        height_m = track.poses.item(last % len(track.poses), 3 * hand + 1)
+        if template.stretch.points.item(-1, 3 * hand + 1) < REST_HEIGHT_M < height_m:
+            path = track.between(max(first - round(PARKED_S * HZ), track.oldest), last)[:, hand]
+            if not template.cut.shares[hand] and np.ptp(path, axis=0).max() < PARKED_M:
+                seen = seen.copy()
+                seen[[hand - HAND + ELBOW, hand]] = False
+    return seen
 
 
 def _ready_twin(templates: Sequence[Template]) -> int | None:
