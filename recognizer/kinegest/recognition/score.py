@@ -48,6 +48,9 @@ READY_WEIGHT = 1.3
 """That network's say in such a gesture. Higher finds strangers, and also what is its ready twin."""
 NEUTRAL_CHANCE = 0.2
 """Under this chance, it speaks against the gesture. Higher misses a loose one."""
+NO_CHANCE = 0.005
+NO_CHANCE_FACTOR = 1.4
+"""Under that chance it is sure, and the score is this much worse. Lower fires on a mere raise."""
 RAISED_HAND = 2.2
 """People raise a hand all day, so the score of a stroke that begins so is this many times worse."""
 JOINTS_POWER = 0.74
@@ -181,6 +184,7 @@ class Scorer:
             if own.ready is not None:
                 chance = outputs_of(track).chances(*ticks).item(own.ready)
                 score *= math.exp(READY_WEIGHT * (NEUTRAL_CHANCE - chance))
+                score *= NO_CHANCE_FACTOR if chance < NO_CHANCE else 1
             # The embedding costs the most, so it is spared where even a clear yes would not do.
             margin = 0.0
             if score * math.exp(-MARGIN_WEIGHT) < 1:
