@@ -126,5 +126,5 @@ def test_nothing_leaks_over_100_000_frames(stand_in, source):
     finally:
         gc.enable()
     assert count == 100_000
-    assert held == {4}  # The sensor, its being open, the reader and the subscription.
+    assert held == {3}  # The sensor, its being open and the reader.
     assert blocks[1] - blocks[0] < 2000
