@@ -110,6 +110,13 @@ def test_a_hand_that_faces_another_way_does_not_swipe(model):
     assert fired(model, with_hands(take, flat)) == []
 
 
+@pytest.mark.parametrize("way_m", [-0.25, -0.45])
+@pytest.mark.parametrize("shape", ["victory", "point", "pinch"])
+def test_a_hand_of_another_shape_does_not_swipe_however_far_it_goes(shape, way_m):
+    model = train([Gesture("left", [slid(way_m, "open", seed=seed) for seed in (1, 2)])])
+    assert [fired(model, slid(way_m, each, seed=5)) for each in ("open", shape)] == [["left"], []]
+
+
 def test_a_circle_is_not_its_reverse():
     def circle(way, seed):
         angles = np.r_[0, np.linspace(0, 2 * np.pi, 25), 0]

@@ -11,7 +11,7 @@ import numpy as np
 from kinegest.gesture import Gesture
 from kinegest.recognition.fingers.examples import Example, ExampleSet, Movements, Shapes
 from kinegest.recognition.fingers.proposer import FingerProposer
-from kinegest.recognition.fingers.score import faults_of, repeats
+from kinegest.recognition.fingers.score import Stroke, faults_of, repeats
 from kinegest.recognition.fingers.twins import Twins
 from kinegest.recognition.preprocessing.movement import has_movement
 from kinegest.rig import HANDS, SIDES
@@ -68,9 +68,9 @@ class FingerGestures:
         """Compile or load the hot loops now, so that no frame of a stream has to wait for that."""
         for movements in self._movements:
             movements.scores_of(movements.examples[0])
-            outline = movements.strokes[0].outline[0]
-            faults_of(outline, outline)
-            repeats(outline)
+            taught = movements.strokes[0]
+            faults_of(Stroke(taught.pieces[0], taught.outline[0]), taught, 0)
+            repeats(taught.outline[0])
         for shapes in self._shapes:
             shapes.scores_of(shapes.examples[0])
 

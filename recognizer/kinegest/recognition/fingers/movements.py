@@ -172,7 +172,7 @@ def _candidate(fit: _Fit) -> Candidate:
         (outline[RADIUS] / taught[RADIUS]).item(),
         (taught[DURATION] / outline[DURATION]).item(),
     )
-    faults = [*faults_of(outline, taught), around / FAULT_WEIGHT]
+    faults = [*faults_of(strokes[side], movements.strokes[hand], index), around / FAULT_WEIGHT]
     # A fault is named if it makes up most of the way from a match to this score.
     reason, advice = _ADVICE[
         np.argmax([*faults, math.log(max(score, 1)) / FAULT_WEIGHT / 2 + 1e-9])

@@ -39,6 +39,8 @@ FAULT_WEIGHT = 1.5
 """How steeply a fault raises a score. Higher is stricter with look-alikes and with haste."""
 FREE_FAULT = 0.1
 """The fault that any two takes have. Higher lets each kind of look-alike in a little."""
+FREE_SHAPE = 0.22
+"""How far the hand may stay from a take's shape throughout. Higher takes talk for a swipe."""
 FREE_TURN = 0.7
 """How far the hand may face otherwise at the two ends, about 30°. Higher fires while you talk."""
 SLOWEST = 3.0
@@ -113,7 +115,7 @@ def stroke_scores(stroke: Stroke, taught: Stroke, limits: Floats) -> Floats:
     scores, cells = np.full(len(limits), np.inf), np.empty((N_PIECES, N_PIECES), np.float32)
     pieces = stroke.pieces
     for index in range(len(scores)):
-        factor = math.exp(FAULT_WEIGHT * sum(faults_of(stroke.outline, taught.outline[index])))
+        factor = math.exp(FAULT_WEIGHT * sum(faults_of(stroke, taught, index)))
         if factor * PERFECT_SCORE > limits[index]:
             continue
         other, sharpness = taught.pieces[index], taught.outline[index, _SHARPNESS]
@@ -136,8 +138,13 @@ def stroke_scores(stroke: Stroke, taught: Stroke, limits: Floats) -> Floats:
 
 
 @compiled(fastmath=True)
-def faults_of(outline: Floats, taught: Floats) -> tuple[float, ...]:
+def faults_of(stroke: Stroke, takes: Stroke, index: int) -> tuple[float, ...]:
     """A stroke's faults beside a take: in shape, turn, axes, swings, size, pace and pauses."""
+    outline, taught, nearest = stroke.outline, takes.outline[index], math.inf
+    # However blurred a hand is, it shows its true shape at some moment.
+    for piece in range(N_PIECES):
+        own, other = stroke.pieces[piece, _N_COURSE:], takes.pieces[index, piece, _N_COURSE:]
+        nearest = min(nearest, shape_gap(own, other))
     # A thumb moves less than a finger between out and in, so it is counted again.
     shape = _excess(shape_gap(outline, taught) - FREE_FAULT)
     shape += _excess(abs(outline[0] - taught[0]) - FREE_FAULT)
@@ -147,7 +154,7 @@ def faults_of(outline: Floats, taught: Floats) -> tuple[float, ...]:
     swings = min(outline[LENGTH] / outline[RADIUS], REPEATING)
     taught_swings = min(taught[LENGTH] / taught[RADIUS], REPEATING)
     return (
-        shape * taught[_SHARPNESS],
+        shape * taught[_SHARPNESS] + 2 * _excess(nearest - FREE_SHAPE),
         _excess(turn / 2 - FREE_TURN),
         _excess(_distance(outline, taught, _SPREADS, _SPREADS + 3)),
         _excess(math.log(taught_swings / swings)),
@@ -174,7 +181,7 @@ def posture_scores(row: Floats, taught: Floats) -> Floats:
 
 
 @compiled(fastmath=True)
-def shape_gap(one: Floats, other: Floats) -> float:
+def shape_gap(one: np.ndarray, other: np.ndarray) -> float:
     """Between two rows' shapes. It is a 4-norm, so the digit that differs most decides."""
     total = 0.0
     for first in range(0, 15, 3):
