@@ -16,7 +16,7 @@ from kinegest.skeleton import Floats
 
 SURE_SCORE = 0.6
 """A match under this does not wait to improve. Higher fires sooner, with a lower confidence."""
-SETTLING_S = 0.17
+SETTLING_S = 0.07
 """How long one at the threshold waits for a better one. A clearer one waits less."""
 LONGEST_WAIT_S = 1.5
 """How long a match may wait for a rival that is under way."""

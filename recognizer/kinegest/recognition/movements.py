@@ -17,7 +17,7 @@ FILLER_DISCOUNT = 0.4
 """Raising and lowering a hand counts this much less towards a gesture's length."""
 SWINGS_WORTH_M = 1.0
 """Narrow swings are as telling as wide ones, so they count as this long at least."""
-RIVAL_COST = 0.18
+RIVAL_COST = 0.16
 """The matcher's cost at which a beginning scores 1. Higher waits for more, and fires later."""
 
 _PLAIN_FAULTS = (Reason.TOO_SMALL, Reason.TOO_SLOW)

@@ -33,11 +33,11 @@ STRAIGHT = 0.8
 """A template is straight if its ends are this share of its length apart."""
 LONGEST_PAUSE_S = 0.7
 """A longer pause ends a match, unless the take pauses too. Longer joins unrelated movements."""
-RESTED_SHARE = 0.33
+RESTED_SHARE = 0.23
 """After this share of that pause, a gesture is no longer under way. Lower cuts a "t" short."""
 BRIEF_COST = 0.15
 """The most that a beginning costs more for being under a second long, since those fit by chance."""
-STAY_S = 0.3
+STAY_S = 0.2
 """How long after its end a gesture that stays there is scored. Shorter takes a turn for a hold."""
 LEAD_IN_S = 0.25
 """A stretch begins this long before its first step at most."""
@@ -112,7 +112,7 @@ class Matcher:
         seen = (patterns.axes, patterns.weights, track.poses, track.state)
         places = np.zeros_like(patterns.weights)
         self._advance = bound(_advance, *warps, *seen, patterns.directions, places, self._status)
-        self._begun = bound(_begun, *warps, *seen)
+        self._begun = bound(_begun, *warps, track.state)
 
     def proposals(self) -> Sequence[Proposal]:
         """Take in the track's new ticks. Returns the best stretches that have just ended."""
@@ -271,9 +271,6 @@ def _begun(
     costs: NDArray[np.float32],
     starts: NDArray[np.int64],
     found: np.ndarray,
-    axes: NDArray[np.int64],
-    weights: Floats,
-    poses: Floats,
     states: np.ndarray,
 ) -> int:
     now, count = states[0].n_ticks - 1, 0
