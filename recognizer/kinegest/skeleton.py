@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -306,6 +306,15 @@ class Take:
         """The frames from `start` to `end` on this take's clock, both included."""
         clock = self.clock
         return self[np.searchsorted(clock, start) : np.searchsorted(clock, end, side="right")]
+
+    def held(self, before_s: float, after_s: float) -> Take:
+        """The take with its first frame held for a while before it, and its last after it."""
+        before, after = (
+            np.arange(1, round(seconds * DEFAULT_FPS)) / DEFAULT_FPS
+            for seconds in (before_s, after_s)
+        )
+        rows, clock = np.pad(np.arange(len(self)), (len(before), len(after)), "edge"), self.clock
+        return replace(self[rows], times=np.r_[clock[0] - before[::-1], clock, clock[-1] + after])
 
     def frames(self) -> Iterator[Frame]:
         """The take as a stream with one person in it."""

@@ -61,8 +61,8 @@ def outputs_of(track: Track) -> ReadyOutputs:
 def ready_scores(gestures: ReadyGestures, take: Take) -> dict[str, float]:
     """How unlike each ready gesture a cut take is."""
     # The network answers a moment after a stroke, so the take's last pose is held for a while.
-    held = Take(take.filled[np.r_[: len(take), -1]], np.r_[take.clock, take.clock[-1] + 0.4])
-    return gestures.scores(_network().outputs_for(views_of(track_of(held))), SURE_CHANCE)
+    views = views_of(track_of(take.held(0, 0.4)))
+    return gestures.scores(_network().outputs_for(views), SURE_CHANCE)
 
 
 def _network() -> CausalNetwork:

@@ -19,7 +19,7 @@ from kinegest.recognition.classifiers.registry import (
     make_classifier,
     not_live,
 )
-from kinegest.recognition.negatives import habits_in
+from kinegest.recognition.negatives import learn_habits
 from kinegest.recognition.preprocessing.movement import has_movement, trim_stillness
 from kinegest.recognition.preprocessing.phases import stroke_of
 from kinegest.recognition.preprocessing.track import track_of
@@ -171,7 +171,7 @@ def train(
     own = {name: value for name, value in options.items() if name != "pca" and live == classifier}
     firing = [each for each in gestures if not each.settings.dial]
     repertoire = Repertoire(firing, make_classifier(live, own, seed), sensitivity)
-    repertoire.habits = habits_in(negatives, repertoire)
+    learn_habits(negatives, repertoire)
     warm_up(repertoire)
     return Model(
         tuple(gestures),

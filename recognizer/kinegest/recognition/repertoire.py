@@ -8,7 +8,6 @@ from kinegest.gesture import SIGN_NAMES, Gesture
 from kinegest.recognition.body_ready import BodyReadyProposer, ready_scores
 from kinegest.recognition.candidate import Proposer
 from kinegest.recognition.classifiers.base import Classifier
-from kinegest.recognition.decider import Habits
 from kinegest.recognition.desk.gestures import DeskGestures
 from kinegest.recognition.fingers.gestures import FingerGestures
 from kinegest.recognition.movements import BodyMovements
@@ -20,7 +19,7 @@ from kinegest.recognition.ready import ReadyGestures
 from kinegest.recognition.repetitions import Exercises, RepetitionProposer, as_scored
 from kinegest.recognition.score import Scorer
 from kinegest.rig import HANDS
-from kinegest.skeleton import Joint, Take
+from kinegest.skeleton import Floats, Joint, Take
 
 
 class Repertoire:
@@ -57,7 +56,7 @@ class Repertoire:
         self.poses = Poses(held, sensitivity) if held else None
         ready = ReadyGestures(of_body, sensitivity)
         self.ready = ready if ready.labels and not self.layout.units else None
-        self.habits: Habits = {}
+        self.habits: dict[str, list[Floats]] = {}
 
     def body_proposers(self, track: Track, at_desk: bool) -> list[Proposer]:
         kinds = (self.movements, self.poses)

@@ -7,7 +7,8 @@ The numbers here were chosen on real recordings: see `docs/methods.md`.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -49,8 +50,9 @@ READY_WEIGHT = 1.3
 NEUTRAL_CHANCE = 0.2
 """Under this chance, it speaks against the gesture. Higher misses a loose one."""
 NO_CHANCE = 0.005
+"""Under this chance, it is sure that there is no such gesture. Higher misses an odd style."""
 NO_CHANCE_FACTOR = 1.4
-"""Under that chance it is sure, and the score is this much worse. Lower fires on a mere raise."""
+"""The score is then this many times worse. Lower fires on a mere raise."""
 RAISED_HAND = 2.2
 """People raise a hand all day, so the score of a stroke that begins so is this many times worse."""
 JOINTS_POWER = 0.74
@@ -182,24 +184,14 @@ class Scorer:
             score *= (distance / THRESHOLD) ** WARP_POWER * (RAISED_HAND if cut.raises else 1)
             score /= template.n_moving**JOINTS_POWER
             if own.ready is not None:
-                chance = outputs_of(track).chances(*ticks).item(own.ready)
-                score *= math.exp(READY_WEIGHT * (NEUTRAL_CHANCE - chance))
-                score *= NO_CHANCE_FACTOR if chance < NO_CHANCE else 1
+                score *= _ready_factor(outputs_of(track).chances(*ticks).item(own.ready))
             # The embedding costs the most, so it is spared where even a clear yes would not do.
-            margin = 0.0
             if score * math.exp(-MARGIN_WEIGHT) < 1:
-                masks = {
-                    m.tobytes(): m
-                    for m in (seen, _without_parked_arm(seen, template, track, *ticks))
-                }
-                for name, mask in masks.items():
-                    if (key := (*ticks, name)) not in embeddings:
-                        oldest, newest = (track.oldest, track.n_ticks - 1) if is_live else ticks
-                        features = features_of(track.poses, (oldest, *ticks, newest), mask)
-                        embeddings[key] = embed(self._embedder, features)
-                    margin += own.machine.margin(embeddings[key]) / len(masks)
-            # A clear no from the classifier refuses, whatever else agrees.
-            score = max(score * math.exp(-MARGIN_WEIGHT * margin), -margin)
+                views = [seen, *_without_parked_arms(seen, template, track, *ticks)]
+                points = (self._embedded(track, ticks, each, embeddings, is_live) for each in views)
+                margin = fmean(map(own.machine.margin, points))
+                # A clear no from the classifier refuses, whatever else agrees.
+                score = max(score * math.exp(-MARGIN_WEIGHT * margin), -margin)
         else:
             winding = template.n_moving * taught.length_m / taught.radius_m / math.tau
             going = max(made.going - taught.going - 0.1, 0) * (is_live and not cut.repeats)
@@ -234,6 +226,20 @@ class Scorer:
                 score = self._least(label, cut.track, (cut.first, cut.last), embeddings)
                 scores[label] = min(scores[label], score + TURN_PENALTY * abs(radians))
         return scores
+
+    def _embedded(
+        self,
+        track: Track,
+        ticks: tuple[int, int],
+        seen: NDArray[np.bool_],
+        embeddings: Embeddings,
+        is_live: bool,
+    ) -> Singles:
+        if (key := (*ticks, seen.tobytes())) not in embeddings:
+            oldest, newest = (track.oldest, track.n_ticks - 1) if is_live else ticks
+            features = features_of(track.poses, (oldest, *ticks, newest), seen)
+            embeddings[key] = embed(self._embedder, features)
+        return embeddings[key]
 
     def _least(
         self, label: str, track: Track, ticks: tuple[int, int], embeddings: Embeddings
@@ -304,9 +310,9 @@ def _is_embedded(template: Template) -> bool:
     return is_body and template.stretch.radius_m >= SMALLEST_EMBEDDED_M
 
 
-def _without_parked_arm(
+def _without_parked_arms(
     seen: NDArray[np.bool_], template: Template, track: Track, first: int, last: int
-) -> NDArray[np.bool_]:
+) -> Iterator[NDArray[np.bool_]]:
     """An arm that hangs in the take may hold a microphone now, as long as it has kept still."""
     for hand in (HAND, HAND + RIGHT):
         height_m = track.poses.item(last % len(track.poses), 3 * hand + 1)
@@ -315,7 +321,13 @@ def _without_parked_arm(
             if not template.cut.shares[hand] and np.ptp(path, axis=0).max() < PARKED_M:
                 seen = seen.copy()
                 seen[[hand - HAND + ELBOW, hand]] = False
-    return seen
+                yield seen
+
+
+def _ready_factor(chance: float) -> float:
+    """What the ready network's chance of a gesture multiplies the score of its taught twin by."""
+    factor = math.exp(READY_WEIGHT * (NEUTRAL_CHANCE - chance))
+    return factor * NO_CHANCE_FACTOR if chance < NO_CHANCE else factor
 
 
 def _ready_twin(templates: Sequence[Template]) -> int | None:
