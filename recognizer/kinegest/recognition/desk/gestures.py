@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from kinegest.gesture import SIGN_NAMES, Gesture
-from kinegest.limits import MAX_GAP_S
 from kinegest.recognition.candidate import Candidate
 from kinegest.recognition.desk.movements import MovementReader, movement_scores
 from kinegest.recognition.desk.signs import SignReader
+from kinegest.recognition.preprocessing.track import forward_clock
 from kinegest.recognition.ready import ReadyGestures
 from kinegest.rig import N_FINGER_POINTS
 from kinegest.skeleton import DEFAULT_FPS, N_JOINTS, Body, Take
@@ -40,9 +40,7 @@ class DeskGestures:
         scores = dict.fromkeys(self.labels, math.inf)
         if take.fingers is None or not self.labels:
             return scores
-        # Its clock only goes forward here, wherever the sensor's stood still or restarted.
-        steps_s = np.diff(take.clock, prepend=take.clock[0])
-        times = np.cumsum(np.where(steps_s > 0, np.minimum(steps_s, MAX_GAP_S), 1 / DEFAULT_FPS))
+        times = forward_clock(take)
         if all(body.at_desk for frame in take.frames() for body in frame.bodies):
             margin = np.arange(1, _MARGIN_S * DEFAULT_FPS) / DEFAULT_FPS
             rows = np.pad(np.arange(len(take)), len(margin), mode="edge")
