@@ -4,8 +4,7 @@ import itertools
 import re
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -28,8 +27,7 @@ from kinegest.profile.manifest import (
 )
 from kinegest.profile.profile import Profile, ProfileLocked, lock_for_writing
 from kinegest.profile.undo import Outdated, Rewritten
-from kinegest.storage.drafts import scratch_folder
-from kinegest.storage.files import write_atomically
+from kinegest.storage.files import new_folder, write_atomically
 from kinegest.storage.places import user_folder
 
 COPIES_KEPT = 20
@@ -69,7 +67,7 @@ def create_profile(name: str, *, starter: bool = False) -> Path:
     """Make a profile, empty or with the ready gestures, and return its folder."""
     _check_name(name)
     folder = unused_folder(name)
-    with staged(folder) as draft:
+    with new_folder(folder) as draft:
         write_atomically(draft / MANIFEST, encode_manifest(Manifest(name=name)))
         if starter:
             with Profile(draft, write=True) as profile:
@@ -110,9 +108,9 @@ def keep_copy(profile: Profile, occasion: str) -> str:
     now = datetime.now()
     name = f"{profile.name[:60]} before {occasion}, {now:%Y-%m-%d %H:%M:%S}"
     manifest = replace(read_manifest(profile.folder), name=name)
-    with staged(_deleted_folder() / f"{_COPY}{time.time_ns()}") as draft:
+    with new_folder(_deleted_folder() / f"{_COPY}{time.time_ns()}") as draft:
         left_out = shutil.ignore_patterns(".*", INBOX, "*.sqlite*")
-        shutil.copytree(profile.folder, draft, ignore=left_out)
+        shutil.copytree(profile.folder, draft, ignore=left_out, dirs_exist_ok=True)
         write_atomically(draft / MANIFEST, encode_manifest(manifest))
     for old in copies[: 1 - COPIES_KEPT]:
         shutil.rmtree(old, ignore_errors=True)
@@ -198,20 +196,6 @@ def unused_folder(name: str, parent: Path | None = None) -> Path:
     parent = parent or default_folder().parent
     folders = (parent / f"{stem}-{number}" for number in itertools.count(1))
     return next(folder for folder in folders if not folder.exists())
-
-
-@contextmanager
-def staged(folder: Path) -> Iterator[Path]:
-    """A hidden folder to fill, which becomes `folder` only if the block succeeds."""
-    try:
-        with scratch_folder(folder.parent) as hidden:
-            draft = hidden / folder.name
-            yield draft
-            draft.rename(folder)
-    except OSError as error:
-        raise FileError(
-            f"{folder}: cannot be made ({error.strerror}). Check the folder and its free space."
-        ) from error
 
 
 def _check_name(name: str, own_folder: Path | None = None) -> None:

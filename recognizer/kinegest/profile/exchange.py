@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kinegest.control.bindings.file import BindingsFile
 from kinegest.errors import FileError
 from kinegest.gesture import printable
-from kinegest.profile.catalogue import staged, unused_folder, unused_name
+from kinegest.profile.catalogue import unused_folder, unused_name
 from kinegest.profile.manifest import (
     BINDINGS,
     MANIFEST,
@@ -21,7 +21,7 @@ from kinegest.profile.profile import Profile
 from kinegest.profile.sharing import without_secrets
 from kinegest.profile.take_files import TAKES
 from kinegest.storage.archive import read_archive, write_archive
-from kinegest.storage.files import read_bytes, write_atomically
+from kinegest.storage.files import new_folder, read_bytes, write_atomically
 
 
 def export_profile(profile: Profile, path: Path) -> str:
@@ -62,7 +62,7 @@ def import_profile(path: Path) -> Path:
     )
     manifest = replace(manifest, name=unused_name(manifest.name))
     folder = unused_folder(manifest.name)
-    with staged(folder) as draft:
+    with new_folder(folder) as draft:
         write_atomically(draft / MANIFEST, encode_manifest(manifest))
         for member in members.keys() & {BINDINGS, *_take_members(manifest)}:
             write_atomically(draft / member, members[member])

@@ -5,11 +5,13 @@ import io
 import os
 import tempfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from kinegest.errors import FileError
 from kinegest.limits import ALWAYS_UNPACKED_BYTES, MAX_FILE_BYTES, MAX_PACKING_RATIO
-from kinegest.storage.drafts import draft_file
+from kinegest.storage.drafts import draft_file, scratch_folder
 
 
 def is_folder(path: Path) -> bool:
@@ -71,6 +73,21 @@ def create_atomically(path: Path, content: bytes) -> bool:
             return False
         raise write_fault(path, error) from error
     return True
+
+
+@contextmanager
+def new_folder(folder: Path) -> Iterator[Path]:
+    """A hidden folder to fill. If the block succeeds it becomes `folder`, which must be empty."""
+    try:
+        with scratch_folder(folder.parent) as hidden:
+            draft = hidden / folder.name
+            draft.mkdir()
+            yield draft
+            if folder.exists():
+                folder.rmdir()
+            draft.rename(folder)
+    except OSError as error:
+        raise write_fault(folder, error) from error
 
 
 def write_fault(path: Path, error: OSError) -> FileError:

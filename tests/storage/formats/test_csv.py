@@ -69,7 +69,7 @@ REFUSALS = {
     "the file is empty": " \n",
     "no rows below the header": HEADER,
     "no header names a joint": ROWS,
-    "save it as CSV UTF-8": CLEAN_CSV.encode("utf-16"),
+    "Save it as CSV UTF-8": CLEAN_CSV.encode("utf-16"),
     "line 1: no column hand_right_z": CLEAN_CSV.replace("hand_right_z", "hand_rihgt_z"),
     "are both hand_right_x": CLEAN_CSV.replace("time", "HandRight.X"),
     "line 3: 'about 1' under 'hand_right_y'": CLEAN_CSV.replace("0.375", "about 1"),
@@ -91,7 +91,7 @@ REFUSALS = {
     "line 2: 9 is no hand_left_state": "x,y,z,hand_left_state\n1,1,1,9\n",
     "unclosed quote": f'{CLEAN_CSV}"' + ROWS * 5000,
     "longer than the limit": CLEAN_CSV + "1" * MAX_LINE_LENGTH,
-    "past a take's limit": "x,y,z\n" + "1,1,1\n" * (MAX_TAKE_FRAMES + 1),
+    "limit of 18,000 frames in a take": "x,y,z\n" + "1,1,1\n" * (MAX_TAKE_FRAMES + 1),
 }
 
 

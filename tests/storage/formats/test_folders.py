@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kinegest.errors import FileError
+from kinegest.gesture import name_key
 from kinegest.storage import drafts
 from kinegest.storage.formats import read_recording, read_take, read_takes, write_takes
 from kinegest.storage.formats.folders import folder_names, label_of
@@ -46,7 +47,7 @@ def test_a_folder_with_no_labelled_takes_says_how_to_lay_them_out(saved, tmp_pat
     [("MAX_GESTURES", "gestures"), ("MAX_TAKES", "takes"), ("MAX_RECORDING_ROWS", "frames")],
 )
 def test_too_much_is_refused(saved, monkeypatch, limit, things):
-    monkeypatch.setattr(f"kinegest.storage.formats.reading.{limit}", 1)
+    monkeypatch.setattr(f"kinegest.limits.{limit}", 1)
     with pytest.raises(FileError, match=f"past the limit of 1 {things}"):
         read_takes(saved(LNHG))
 
@@ -54,7 +55,9 @@ def test_too_much_is_refused(saved, monkeypatch, limit, things):
 def test_any_label_stays_text_in_a_folder_name(saved, tmp_path):
     take = read_take(saved(CLEAN_CSV))
     write_takes(tmp_path / "out", {label: [take] for label in AWKWARD_LABELS})
-    assert sorted(read_takes(tmp_path / "out")) == sorted(AWKWARD_LABELS)
+    read = read_takes(tmp_path / "out")
+    assert sum(map(len, read.values())) == len(AWKWARD_LABELS)
+    assert sorted(map(name_key, read)) == sorted(set(map(name_key, AWKWARD_LABELS)))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "take.csv"]
 
 

@@ -255,6 +255,24 @@ def test_takes_in_one_file_are_split_by_their_labels(saved, layout):
         np.testing.assert_array_equal(take.points, POINTS)
 
 
+def test_a_label_is_one_however_its_accents_are_stored(saved):
+    text = LABELLED["numbered takes"].replace("wave", "lev\u00e9").replace("\u00e9", "e\u0301", 1)
+    assert [len(group) for group in read_takes(saved(text)).values()] == [2, 1]
+
+
+def test_one_mistyped_label_makes_no_gesture_of_its_own(saved):
+    with pytest.raises(FileError, match="line 2: this row alone would be a take of 'wvae'"):
+        read_takes(saved(LABELLED["numbered takes"].replace("wave", "wvae", 1)))
+    poses = "label,x,y,z\nup,1,2,1\ndown,1,1,1\n"
+    assert list(read_takes(saved(poses))) == ["up", "down"]
+
+
+def test_too_many_takes_are_refused_before_any_is_made(saved, monkeypatch):
+    monkeypatch.delattr("kinegest.storage.formats.csv_reader._recording")
+    with pytest.raises(FileError, match="limit of 10,000 takes"):
+        read_takes(saved("label,x,y,z\n" + "a,1,1,1\nb,1,1,1\n" * 5001))
+
+
 def test_a_packed_file_reads_as_the_clean_one_within_the_limit(saved, monkeypatch):
     packed = gzip.compress(wide().encode())
     assert_clean(path := saved(packed, "take.csv.gz"))

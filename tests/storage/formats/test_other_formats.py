@@ -35,7 +35,7 @@ def test_labelled_takes_stream_with_a_gap_between_them(saved):
 
 
 def test_one_take_is_not_picked_from_several(saved):
-    with pytest.raises(FileError, match="holds 3 takes, not one"):
+    with pytest.raises(FileError, match="holds 3 takes"):
         read_take(saved(LNHG))
     assert len(read_take(saved(LNHG.splitlines()[1]))) == 3
 

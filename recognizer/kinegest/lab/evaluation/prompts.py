@@ -10,6 +10,7 @@ from kinegest.events import Prompt
 from kinegest.limits import MAX_PROMPTS_BYTES
 from kinegest.storage.files import read_bytes
 from kinegest.storage.formats import text
+from kinegest.storage.formats.unknown_layouts import check_is_table
 
 _NEEDED = ("start", "end", "label")
 _SECONDS = re.compile(r"(_s| ?\(s\))$")
@@ -22,8 +23,6 @@ def read_prompts(path: Path | str) -> list[Prompt]:
     header_line, separator, titles = _header(content, name)
     prompts = []
     for line_number, cells in text.rows(content, name, separator, header_line):
-        if cells[0].startswith("# "):
-            continue
         row = dict(zip(titles, cells, strict=False))
         if text.is_garbled(label := row.get("label", "")):
             raise text.fault(name, line_number, f"{text.quoted(label)} is {text.NOT_UTF_8}")
@@ -37,17 +36,20 @@ def read_prompts(path: Path | str) -> list[Prompt]:
 
 
 def _header(content: bytes, name: str) -> tuple[int, str, list[str]]:
-    preamble = islice(text.lines(content, name), text.MAX_PREAMBLE_LINES)
-    for line_number, line in enumerate(preamble, start=1):
-        for separator in text.SEPARATORS:
-            cells = text.cells_of(line, separator)
-            titles = [_SECONDS.sub("", cell.strip().lower()) for cell in cells]
-            if not set(_NEEDED) <= set(titles):
-                continue
-            if any(titles.count(title) > 1 for title in Prompt._fields):
-                raise text.fault(name, line_number, "a column is named twice. Remove one of them.")
-            return line_number, separator, titles
-    raise FileError(f"{name}: no header with the columns start, end and label. Add that line.")
+    found = text.first_row(content, name, lambda cells: set(_NEEDED) <= set(_titles(cells)))
+    if found is None:
+        check_is_table(content, name, ",".join(_NEEDED))
+        raise FileError(f"{name}: no header with the columns start, end and label. Add that line.")
+    skip, separator = found
+    line_number, line = skip + 1, next(islice(text.lines(content, name), skip, None))
+    titles = _titles(text.cells_of(line, separator))
+    if any(titles.count(title) > 1 for title in Prompt._fields):
+        raise text.fault(name, line_number, "a column is named twice. Remove one of them.")
+    return line_number, separator, titles
+
+
+def _titles(cells: list[str]) -> list[str]:
+    return [_SECONDS.sub("", cell.strip().lower()) for cell in cells]
 
 
 def _prompt(row: dict[str, str]) -> Prompt:

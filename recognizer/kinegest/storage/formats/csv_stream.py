@@ -10,41 +10,20 @@ from kinegest.limits import MAX_FILE_BYTES, MAX_RECORDING_ROWS
 from kinegest.rig import BODY_WITH_FINGERS, UNSTATED, Rig
 from kinegest.skeleton import Body, Frame
 from kinegest.storage.files import write_fault
-from kinegest.storage.formats.csv_columns import (
-    ARBITRARY,
-    AXES,
-    HAND_STATES,
-    Role,
-    Tracking,
-    position_titles,
-    tracking_column,
-)
 from kinegest.storage.formats.csv_header import STREAMED_NOTE
-from kinegest.storage.formats.csv_writer import finger_cells
-from kinegest.storage.formats.point_names import FINGERS, JOINTS
-from kinegest.storage.formats.units import fits_metres
+from kinegest.storage.formats.csv_writer import TITLES, rows_of
+from kinegest.storage.formats.units import ARBITRARY, fits_metres
 from kinegest.storage.replacing import check_new_file
 
 SYNC_INTERVAL_S = 0.5
-# Any joint, finger or body may yet appear, so every column is there from the start.
-_TITLES = (
-    Role.TIME,
-    Role.BODY_ID,
-    *position_titles(JOINTS),
-    *HAND_STATES,
-    *map(tracking_column, JOINTS),
-    *position_titles(FINGERS),
-)
-_NO_FINGERS = "," * len(AXES) * len(FINGERS)
 
 
 def _declarations(rigs: set[Rig], in_metres: bool) -> bytes:
     """The lines for units and rig, padded to one length so that they can be rewritten in place."""
     rig = " ".join(map(str, rigs - {UNSTATED})) if len(rigs) == 1 else ""
     unit = "" if in_metres else ARBITRARY
-    return (
-        f"# units: s {unit:{len(ARBITRARY)}}\n# rig: {rig:{len(BODY_WITH_FINGERS.kind)}}\n".encode()
-    )
+    rig, unit = rig.ljust(len(BODY_WITH_FINGERS.kind)), unit.ljust(len(ARBITRARY))
+    return f"# units: s {unit}\n# rig: {rig}\n".encode()
 
 
 class RecordingWriter:
@@ -67,20 +46,18 @@ class RecordingWriter:
         self._syncer.start()
         try:
             self._write(_declarations(self._rigs, self._in_metres))
-            self._write(f"# {STREAMED_NOTE}\n{','.join(_TITLES)}\n".encode())
+            # Any joint, finger or body may yet appear, so every column is there from the start.
+            self._write(f"# {STREAMED_NOTE}\n{','.join(TITLES)}\n".encode())
         except OSError as error:
             self.discard()
             raise write_fault(path, error) from error
 
     def add(self, frame: Frame) -> None:
         """Write all of a frame's rows, or none and raise `FileError`."""
-        rows = [_cells(body) for body in frame.bodies] or ["," * (len(_TITLES) - 2)]
-        content = "".join(f"{float(frame.time)!r},{row}\n" for row in rows).encode()
-        self._n_rows += len(rows)
+        content = rows_of(frame)
+        self._n_rows += len(frame.bodies) or 1
         if self._n_rows > MAX_RECORDING_ROWS or self._n_bytes + len(content) > MAX_FILE_BYTES:
-            raise RecordingFull(
-                f"{self._path}: has reached its greatest length. Start another for the rest."
-            )
+            raise RecordingFull(f"{self._path}: has reached its greatest length. Start another.")
         try:
             if self._sync_error:
                 raise self._sync_error
@@ -136,14 +113,3 @@ class RecordingWriter:
 
 class RecordingFull(FileError):
     """One more frame would make a file too large to open."""
-
-
-def _cells(body: Body) -> str:
-    numbers = body.points.ravel().tolist()
-    states = [Tracking.TRACKED if x == x else Tracking.NOT_TRACKED for x in numbers[:: len(AXES)]]
-    for joint in body.inferred:
-        states[joint] = Tracking.INFERRED
-    cells = [int(body.id), *numbers, *map(int, (*body.hands, *states))]
-    if body.fingers is not None:
-        cells += finger_cells(body.fingers).ravel().tolist()
-    return ",".join(map(repr, cells)).replace("nan", "") + _NO_FINGERS * (body.fingers is None)

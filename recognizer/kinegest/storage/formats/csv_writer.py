@@ -1,26 +1,24 @@
 """Writing our CSV, with every number exact so that reading it back changes no result."""
 
-import io
-from collections.abc import Iterator
+import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from kinegest.rig import UNSTATED
-from kinegest.skeleton import Floats, Joint, Take
+from kinegest.skeleton import Body, Frame, Joint, Take
 from kinegest.storage.files import write_atomically
-from kinegest.storage.formats.csv_columns import (
-    ARBITRARY,
-    HAND_STATES,
-    Role,
-    Tracking,
-    position_titles,
-    tracking_column,
-)
+from kinegest.storage.formats.csv_columns import AXES, HAND_STATES, TRACKING, Role, Tracking
 from kinegest.storage.formats.pictures import is_picture
-from kinegest.storage.formats.point_names import FINGERS, JOINTS
-from kinegest.storage.formats.units import fits_metres, fits_seconds
+from kinegest.storage.formats.point_names import FINGERS, JOINTS, POINTS
+from kinegest.storage.formats.units import ARBITRARY, fits_metres, fits_seconds
 from kinegest.storage.recording import Recording
+
+_POSITIONS = [f"{point}_{axis}" for point in POINTS for axis in AXES]
+TITLES = (Role.TIME, Role.BODY_ID, *_POSITIONS, *HAND_STATES, *(TRACKING[j] for j in JOINTS))
+"""Every column that is ever written."""
+_NO_FINGERS = [math.nan] * len(AXES) * len(FINGERS)
 
 
 def write_recording(path: Path | str, recording: Recording, comment: str = "") -> None:
@@ -38,67 +36,54 @@ def take_to_csv(take: Take, comment: str = "") -> bytes:
     return _to_csv(Recording.of_take(take), comment)
 
 
+def rows_of(frame: Frame, columns: Sequence[int] = range(len(TITLES))) -> bytes:
+    """A frame's lines, with these columns of `TITLES`."""
+    bodies = [_cells(body) for body in frame.bodies] or [[math.nan] * (len(TITLES) - 1)]
+    rows = ([float(frame.time), *cells] for cells in bodies)
+    lines = (",".join([repr(row[i]) for i in columns]).replace("nan", "") for row in rows)
+    # With no time in it, a row of empty cells would be skipped as an empty row.
+    return "".join(f"{line}\n" if line.strip(",") else f"{line}nan\n" for line in lines).encode()
+
+
+def _cells(body: Body) -> list[float]:
+    joints = body.points.ravel().tolist()
+    fingers = _NO_FINGERS if body.fingers is None else body.fingers[:, 1:].ravel().tolist()
+    states = (~np.isnan(body.points[:, 0]) * int(Tracking.TRACKED)).tolist()
+    for joint in body.inferred:
+        states[joint] = int(Tracking.INFERRED)
+    return [int(body.id), *joints, *fingers, *map(int, body.hands), *states]
+
+
 def _to_csv(recording: Recording, comment: str) -> bytes:
-    content = io.BytesIO()
     # With its separators gone, no part of a comment can become a cell that holds a formula.
     notes = comment.translate(str.maketrans(",;\t", "   ")).splitlines()
-    for line in [*notes, *_declarations(recording)]:
-        content.write(f"# {line}\n".encode(errors="replace"))
-    for line in _table(recording):
-        content.write(f"{line}\n".encode())
-    return content.getvalue()
+    titles = _needed_titles(recording)
+    head = [*(f"# {note}" for note in [*notes, *_declarations(recording)]), ",".join(titles), ""]
+    columns = [TITLES.index(title) for title in titles]
+    rows = (rows_of(frame, columns) for frame in recording.frames())
+    return b"".join(["\n".join(head).encode(errors="replace"), *rows])
 
 
 def _declarations(recording: Recording) -> list[str]:
     """The rig, and the units that a reader would otherwise doubt."""
-    units = [] if fits_metres(recording.points) else [ARBITRARY]
-    if not units and is_picture(dict(zip(JOINTS, recording.points.swapaxes(0, 1), strict=True))):
-        units = [ARBITRARY]
+    joints = dict(zip(JOINTS, recording.points.swapaxes(0, 1), strict=True))
+    units = [] if fits_metres(recording.points) and not is_picture(joints) else [ARBITRARY]
     units += [] if fits_seconds(recording.clock) else ["s"]
     rig = [] if recording.rig == UNSTATED else [f"rig: {recording.rig}"]
     return rig + ([f"units: {' '.join(units)}"] if units else [])
 
 
-def finger_cells(fingers: Floats) -> Floats:
-    """Fingers of shape (..., 2, 21, 3) as the points that `FINGERS` names."""
-    return fingers[..., 1:, :].reshape(*fingers.shape[:-3], len(FINGERS), 3)
-
-
-def _table(recording: Recording) -> Iterator[str]:
-    tracked = ~np.isnan(recording.points[..., 0])
-    joints = list(recording.joints) or [Joint.HAND_RIGHT]
-    names = [JOINTS[joint] for joint in joints]
-    titles = position_titles(names)
-    blocks: list[np.ndarray] = [recording.points[:, joints].reshape(-1, len(titles))]
+def _needed_titles(recording: Recording) -> list[str]:
+    joints = [JOINTS[joint] for joint in recording.joints or [Joint.HAND_RIGHT]]
+    fingers = []
     if recording.fingers is not None:
-        fingers = finger_cells(recording.fingers)
-        seen = np.flatnonzero(~np.isnan(fingers[..., 0]).all(axis=0))
-        if len(seen):
-            titles += position_titles([FINGERS[index] for index in seen])
-            blocks.append(fingers[:, seen].reshape(len(fingers), -1))
-    if recording.ids.any() or (np.diff(recording.starts) > 1).any():
-        titles.insert(0, Role.BODY_ID)
-        blocks.insert(0, recording.ids[:, np.newaxis])
-    if recording.hands.any():
-        titles += HAND_STATES
-        blocks.append(recording.hands)
-    if recording.inferred.any():
-        titles += map(tracking_column, names)
-        states = np.where(
-            recording.inferred,
-            Tracking.INFERRED,
-            np.where(tracked, Tracking.TRACKED, Tracking.NOT_TRACKED),
-        )
-        blocks.append(states[:, joints])
-
-    timed = recording.times is not None
-    # With no time in it, a row of empty cells would be skipped as an empty row.
-    nobody = "," * (len(titles) - 1) + ("" if timed else "nan")
-    yield ",".join([Role.TIME, *titles] if timed else titles)
-    for index, time in enumerate(recording.clock.tolist()):
-        bodies = [
-            ",".join(",".join(map(repr, block[row].tolist())) for block in blocks)
-            for row in range(recording.starts[index], recording.starts[index + 1])
-        ]
-        for cells in [body.replace("nan", "") for body in bodies] or [nobody]:
-            yield f"{time!r},{cells}" if timed else cells
+        unseen = np.isnan(recording.fingers[:, :, 1:, 0]).all(axis=0).ravel()
+        fingers = [FINGERS[index] for index in np.flatnonzero(~unseen)]
+    has_people = recording.ids.any() or (np.diff(recording.starts) > 1).any()
+    return [
+        *([Role.TIME] if recording.times is not None else []),
+        *([Role.BODY_ID] if has_people else []),
+        *(f"{point}_{axis}" for point in joints + fingers for axis in AXES),
+        *(HAND_STATES if recording.hands.any() else []),
+        *(TRACKING[joint] for joint in joints if recording.inferred.any()),
+    ]

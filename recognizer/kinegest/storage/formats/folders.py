@@ -8,8 +8,7 @@ from urllib.parse import unquote
 from kinegest.errors import FileError
 from kinegest.gesture import name_key
 from kinegest.skeleton import Take
-from kinegest.storage.drafts import scratch_folder
-from kinegest.storage.files import write_fault
+from kinegest.storage.files import new_folder
 from kinegest.storage.formats.csv_writer import write_take
 from kinegest.storage.formats.text import quoted
 from kinegest.storage.replacing import check_new_folder
@@ -31,12 +30,6 @@ _MAX_NAME_BYTES = 255
 def label_of(folder_name: str) -> str:
     """The label of a folder, in which `%2F` and the like stand for single characters."""
     return unquote(folder_name)
-
-
-def labels_of(names: Iterable[str]) -> dict[str, str]:
-    """The label of each folder. Names that differ only in how accents are stored have one."""
-    labels: dict[str, str] = {}
-    return {name: labels.setdefault(name_key(name), label_of(name)) for name in names}
 
 
 def folder_names(labels: Iterable[str]) -> dict[str, str]:
@@ -72,11 +65,7 @@ def take_files(folder: Path) -> list[Path]:
     """Videos count only where there are no tables: beside those, they show the same takes."""
     paths = entries(folder)
     tables = [path for path in paths if layout_suffix(path) in TAKE_SUFFIXES]
-    return tables or list(filter(is_video, paths))
-
-
-def is_video(path: Path) -> bool:
-    return path.suffix.lower() in VIDEO_SUFFIXES
+    return tables or [path for path in paths if layout_suffix(path) in VIDEO_SUFFIXES]
 
 
 def write_takes(folder: Path | str, takes: Mapping[str, Sequence[Take]]) -> None:
@@ -84,18 +73,10 @@ def write_takes(folder: Path | str, takes: Mapping[str, Sequence[Take]]) -> None
     folder = Path(folder).resolve()
     names = folder_names(takes)
     check_new_folder(folder)
-    try:
-        with scratch_folder(folder.parent) as scratch:
-            draft = scratch / "takes"
-            draft.mkdir()
-            for label, name in names.items():
-                for number, take in enumerate(takes[label], 1):
-                    write_take(draft / name / f"{number}.csv", take)
-            if folder.exists():
-                folder.rmdir()
-            draft.rename(folder)
-    except OSError as error:
-        raise write_fault(folder, error) from error
+    with new_folder(folder) as draft:
+        for label, name in names.items():
+            for number, take in enumerate(takes[label], 1):
+                write_take(draft / name / f"{number}.csv", take)
 
 
 def _escaped(text: str) -> str:

@@ -13,13 +13,16 @@ from kinegest.limits import MAX_GESTURES, MAX_TAKE_FRAMES, MAX_TAKES
 from kinegest.rig import UNSTATED, Rig
 from kinegest.skeleton import N_JOINTS, Floats, Joint, Take
 from kinegest.storage.files import write_atomically
-from kinegest.storage.formats.words import WordReader
+from kinegest.storage.formats.text import WordReader
 
 FILE_MARK = "GRT_LABELLED_TIME_SERIES_CLASSIFICATION_DATA_FILE_V1.0"
 _SERIES_MARK = "************TIME_SERIES************"
 _MAX_CLASS_ID = 2**32 - 1
+_MAX_NOTE_WORDS = 100_000
 # A joint at exactly zero counts as untracked, but a drawing may well pass through its origin.
 _PLANE_Z = 1.0
+_HANDS = [Joint.HAND_RIGHT, Joint.HAND_LEFT]
+_USUAL_JOINTS = {2: _HANDS[:1], 3: _HANDS[:1], 6: _HANDS, 3 * N_JOINTS: list(Joint)}
 
 # GRT has no place for names, so ours go in its free text as `class1=wave` and `joint=head`.
 _NAME_NOTE = re.compile(r"class([0-9]{1,10})=(.+)")
@@ -30,7 +33,7 @@ def read_grt(content: bytes, name: str) -> Iterator[tuple[str, Take]]:
     """Each series' label and take, in the file's own units."""
     words = WordReader(content, name)
     words.expect(FILE_MARK)
-    notes = words.until("NumDimensions:")
+    notes = words.expect("NumDimensions:", within=_MAX_NOTE_WORDS)
     labels = {int(note[1]): unquote(note[2]) for note in map(_NAME_NOTE.fullmatch, notes) if note}
     n_dimensions = words.whole_number("a number of dimensions", most=10**6)
     joints = _joints(notes, n_dimensions, words)
@@ -39,7 +42,7 @@ def read_grt(content: bytes, name: str) -> Iterator[tuple[str, Take]]:
     n_takes = words.whole_number("a number of examples", most=MAX_TAKES)
     words.expect("NumberOfClasses:")
     words.whole_number("a number of classes", most=MAX_GESTURES)
-    words.until("LabelledTimeSeriesTrainingData:")
+    words.expect("LabelledTimeSeriesTrainingData:", within=_MAX_NOTE_WORDS)
     for _ in range(n_takes):
         words.expect(_SERIES_MARK)
         words.expect("ClassID:")
@@ -61,12 +64,8 @@ def _joints(notes: list[str], n_dimensions: int, words: WordReader) -> list[Join
     noted = list(dict.fromkeys(_JOINT_NOTES[note] for note in notes if note in _JOINT_NOTES))
     if noted and 3 * len(noted) == n_dimensions:
         return noted
-    if n_dimensions in (2, 3):
-        return [Joint.HAND_RIGHT]
-    if n_dimensions == 6:
-        return [Joint.HAND_RIGHT, Joint.HAND_LEFT]
-    if n_dimensions == 3 * N_JOINTS:
-        return list(Joint)
+    if n_dimensions in _USUAL_JOINTS:
+        return _USUAL_JOINTS[n_dimensions]
     raise words.fault(
         f"{n_dimensions} dimensions are not one point (2 or 3), two hands (6) or a skeleton (75). "
         "Name the joint of each x, y, z in InfoText, as in joint=head joint=hand_left."

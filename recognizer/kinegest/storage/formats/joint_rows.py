@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 from kinegest.errors import FileError
 from kinegest.limits import MAX_RECORDING_ROWS
 from kinegest.rig import SIDES
-from kinegest.storage.formats.csv_columns import AXES, POSITIONS, Role, tracking_column
+from kinegest.storage.formats.csv_columns import AXES, POSITIONS, TRACKING, Role
 from kinegest.storage.formats.csv_table import Table
 from kinegest.storage.formats.point_names import letters_of, points_named
-from kinegest.storage.formats.text import log, quoted
+from kinegest.storage.formats.text import log, over_limit, quoted
 
 Indices = NDArray[np.intp]
-
 _UNKNOWN = -1
 
 
@@ -24,16 +23,15 @@ def with_named_joints(table: Table) -> Table:
     is_bare = "x" in table.columns
     titles = " ".join(c.title for c in table.columns.values() if c.name in POSITIONS)
     is_any_hand = "wrist_right_x" in table.columns and "wrist_left_x" not in table.columns
-    if not (
-        is_bare or (Role.SIDE in table.texts and is_any_hand and "right" not in titles.lower())
-    ):
+    is_a_row_a_hand = Role.SIDE in table.texts and is_any_hand and "right" not in titles.lower()
+    if not (is_bare or is_a_row_a_hand):
         return table
     parts, names = _parts(table)
     is_one_point = Role.JOINT not in table.texts and Role.SIDE not in table.texts
     bodies = _each_row(table) if is_one_point else _bodies(table, parts)
     first_rows = np.unique(bodies, return_index=True)[1]
     if len(first_rows) > MAX_RECORDING_ROWS:
-        raise FileError(f"{table.name}: past the limit of {MAX_RECORDING_ROWS:,} bodies. Split it.")
+        raise over_limit(table.name, MAX_RECORDING_ROWS, "bodies")
     wide = table[first_rows.tolist()]
     spread = [key for key in table.values if key in POSITIONS or key == Role.STATE]
     columns = {key: column for key, column in wide.columns.items() if key not in spread}
@@ -41,7 +39,7 @@ def with_named_joints(table: Table) -> Table:
     for part, name in enumerate(names):
         rows = np.flatnonzero(parts == part)
         for old in spread:
-            key = tracking_column(name) if old == Role.STATE else f"{name}_{old}"
+            key = TRACKING[name] if old == Role.STATE else f"{name}_{old}"
             key = key if is_bare else old.replace("right", name.removeprefix("hand_"))
             columns[key] = replace(table.columns[old], name=key)
             values[key] = np.full(len(wide), np.nan)

@@ -1,34 +1,20 @@
 """The Letters and Numbers Hand Gestures layout: a take a row, `name,code,1,x,y,z,x,y,z,...`."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 
 import numpy as np
 
-from kinegest.limits import MAX_TAKE_FRAMES
 from kinegest.skeleton import Joint, Take
-from kinegest.storage.formats.text import (
-    MAX_PREAMBLE_LINES,
-    cells_of,
-    fault,
-    parse_number,
-    quoted,
-    rows,
-)
+from kinegest.storage.formats.text import fault, first_row, parse_number, quoted, rows
 from kinegest.storage.formats.units import fits_metres
 
 _N_LEADING_CELLS = 3
 _MIN_CELLS = _N_LEADING_CELLS + 2 * 3
 
 
-def find_first_row(lines: Iterable[str]) -> tuple[int, str] | None:
+def first_take(content: bytes, name: str) -> tuple[int, str] | None:
     """The number of lines above the first take, and the separator."""
-    for skip, line in enumerate(islice(lines, MAX_PREAMBLE_LINES)):
-        for separator in ",;\t|":
-            cells = cells_of(line, separator)
-            if len(cells) >= _MIN_CELLS and _has_codes(cells):
-                return skip, separator
-    return None
+    return first_row(content, name, lambda row: len(row) >= _MIN_CELLS and _has_codes(row), ",;\t|")
 
 
 def _has_codes(cells: list[str]) -> bool:
@@ -52,17 +38,12 @@ def read_lnhg(content: bytes, name: str, skip: int, separator: str) -> Iterator[
         if not coordinates or len(coordinates) % 3:
             message = f"{len(coordinates)} values are not x, y and z of each frame. Mend that line."
             raise fault(name, line_number, message)
-        if len(coordinates) > 3 * MAX_TAKE_FRAMES:
-            raise fault(name, line_number, f"past the limit of {MAX_TAKE_FRAMES:,} frames. Cut it.")
         try:
             points = np.reshape(list(map(parse_number, coordinates)), (-1, 1, 3))
         except ValueError as error:
             message = f"{quoted(error.args[0])} is not a plain number. Mend that cell."
             raise fault(name, line_number, message) from None
         if not fits_metres(points):
-            raise fault(
-                name,
-                line_number,
-                "the positions are too large for metres; they may be millimetres. Rescale them.",
-            )
+            cause = "the positions are too large for metres; they may be millimetres."
+            raise fault(name, line_number, f"{cause} Rescale them.")
         yield label, Take.of_joints([Joint.HAND_LEFT], points)

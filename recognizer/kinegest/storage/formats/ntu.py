@@ -7,13 +7,13 @@ import numpy as np
 
 from kinegest.limits import MAX_BODIES, MAX_RECORDING_ROWS
 from kinegest.skeleton import DEFAULT_FPS, N_JOINTS, Body, Frame, HandState, Joint
-from kinegest.storage.formats.words import WordReader
+from kinegest.storage.formats.csv_columns import Tracking
+from kinegest.storage.formats.text import WordReader
 from kinegest.storage.recording import Recording
 
 SUFFIX = ".skeleton"
 
 _N_JOINT_VALUES = 12
-_NOT_TRACKED, _INFERRED = 0, 1
 _FILE_NAME = re.compile(r"S\d{3}C\d{3}P\d{3}R\d{3}(A\d{3})", re.IGNORECASE)
 
 
@@ -42,8 +42,8 @@ def _body(words: WordReader) -> Body:
     words.whole_number("the number of joints", least=N_JOINTS, most=N_JOINTS)
     values = np.array([words.numbers(_N_JOINT_VALUES) for _ in Joint])
     points, states = values[:, :3], values[:, -1]
-    points[states == _NOT_TRACKED] = np.nan
-    inferred = frozenset(joint for joint in Joint if states[joint] == _INFERRED)
+    points[states == Tracking.NOT_TRACKED] = np.nan
+    inferred = frozenset(joint for joint in Joint if states[joint] == Tracking.INFERRED)
     return Body(points, body_id, hands, inferred)
 
 

@@ -71,6 +71,10 @@ def letters_of(title: str) -> str:
     return re.sub(r"[\W_]", "", title.casefold())
 
 
+def numbered_order(count: int, has_depth: bool) -> tuple[str, list[str]]:
+    return (ORDERS if has_depth else FLAT_ORDERS).get(count, ("", []))
+
+
 def points_named(names: Collection[str], has_depth: bool = True) -> tuple[dict[str, str], str]:
     """The point of each name that is one, such as `JointType.Head`, `RIGHT_WRIST` or `L15`.
 
@@ -83,7 +87,7 @@ def points_named(names: Collection[str], has_depth: bool = True) -> tuple[dict[s
     wholes = {name: letters_of(re.sub("[.,]0+$", "", name)) for name in names}
     numbered = {name: match for name in names if (match := _NUMBERED.fullmatch(wholes[name]))}
     numbers = sorted({int(match[2]) for match in numbered.values()})
-    whose, points = (ORDERS if has_depth else FLAT_ORDERS).get(len(numbers), ("", []))
+    whose, points = numbered_order(len(numbers), has_depth)
     if not points or numbers[0] > 1 or numbers[-1] - numbers[0] >= len(numbers):
         return {}, ""
     found = {

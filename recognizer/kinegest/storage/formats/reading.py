@@ -6,34 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
+from kinegest import limits
 from kinegest.errors import FileError
-from kinegest.limits import (
-    MAX_GESTURES,
-    MAX_LINES,
-    MAX_NAME_LENGTH,
-    MAX_RECORDING_ROWS,
-    MAX_TAKE_FRAMES,
-    MAX_TAKES,
-)
+from kinegest.gesture import name_key
 from kinegest.orientation import Orientation, warn_of_axes
 from kinegest.skeleton import DEFAULT_FPS, Take
 from kinegest.storage.files import is_folder, read_unpacked
-from kinegest.storage.formats import grt, lnhg, ntu
-from kinegest.storage.formats.csv_columns import CLOCK, Role
-from kinegest.storage.formats.csv_header import Header, find_header
+from kinegest.storage.formats import folders, grt, lnhg, ntu, units
+from kinegest.storage.formats.csv_columns import Role
+from kinegest.storage.formats.csv_header import CsvFile, open_csv
 from kinegest.storage.formats.csv_reader import read_csv, read_labelled
-from kinegest.storage.formats.folders import (
-    TAKE_SUFFIXES,
-    entries,
-    is_video,
-    labels_of,
-    layout_suffix,
-    take_files,
-)
+from kinegest.storage.formats.folders import entries, label_of, take_files
 from kinegest.storage.formats.reorienting import reoriented, reoriented_take
-from kinegest.storage.formats.text import is_garbled, lines, log, quoted
-from kinegest.storage.formats.times import typical_step
-from kinegest.storage.formats.units import MAX_TYPICAL_STEP_S, MIN_TYPICAL_STEP_S
+from kinegest.storage.formats.text import is_garbled, log, over_limit, quoted
 from kinegest.storage.formats.unknown_layouts import check_is_table, unknown_layout
 from kinegest.storage.recording import Recording
 
@@ -77,7 +62,7 @@ def read_takes(
     """
     orientation = Orientation(mirror=mirror, upside_down=upside_down, axes=axes)
     takes: dict[str, list[Take]] = {}
-    for label, take in _within_limits(_labelled_takes(Path(path), orientation), str(path)):
+    for label, take in _checked(_labelled_takes(Path(path), orientation), str(path)):
         takes.setdefault(label, []).append(take)
     if not takes:
         raise FileError(f"{path}: no takes. Put each gesture's CSV files in a folder of its name.")
@@ -91,18 +76,15 @@ def only_take(found: Recording | LabelledTakes, name: str) -> Take:
     if isinstance(found, Recording):
         return _as_take(found, name)
     if len(found) > 1:
-        raise FileError(
-            f"{name}: holds {len(found)} takes, not one. Split it with 'kinegest convert'."
-        )
+        raise FileError(f"{name}: holds {len(found)} takes. Split it with 'kinegest convert'.")
     return found[0][1]
 
 
 def take_from_csv(content: bytes, name: str) -> Take:
     """The take that `take_to_csv` wrote, however long. `name` stands for it in messages."""
-    header = find_header(content, name)
-    if header is None:
+    if (file := open_csv(content, name)) is None:
         raise unknown_layout(content, name)
-    return read_csv(content, name, replace(header, is_exact=True)).take()
+    return read_csv(replace(file, is_exact=True)).take()
 
 
 def read_file(
@@ -118,54 +100,49 @@ def read_file(
 def _read_as_stored(path: Path, by_label: bool, is_turned: bool) -> Recording | LabelledTakes:
     if is_folder(path):
         raise FileError(f"{path}: is a folder. Name one file in it.")
-    if is_video(path):
+    if (suffix := folders.layout_suffix(path)) in folders.VIDEO_SUFFIXES:
         from kinegest.sources.webcam.video import read_video
 
         return read_video(path)
     content, name = read_unpacked(path), str(path)
     if not content or content.isspace():
         raise FileError(f"{name}: the file is empty. Record or export it again.")
-    if max(map(content.count, (b"\n", b"\r"))) > MAX_LINES:
-        raise FileError(f"{name}: past the limit of {MAX_LINES:,} lines. Split it.")
-    if layout_suffix(path) == ntu.SUFFIX:
+    if max(map(content.count, (b"\n", b"\r"))) > limits.MAX_LINES:
+        raise over_limit(name, limits.MAX_LINES, "lines")
+    if suffix == ntu.SUFFIX:
         return ntu.read_ntu(content, name)
-    if layout_suffix(path) == ".grt" or b"GRT_" in content[:16]:
+    if suffix == ".grt" or b"GRT_" in content[:16]:
         labelled = grt.read_grt(content, name)
-    elif (
-        (header := find_header(content, name, is_turned))
-        and by_label
-        and Role.LABEL in header.columns
-    ):
-        parts = read_labelled(content, name, header)
+    elif (file := open_csv(content, name, is_turned)) and by_label and Role.LABEL in file.columns:
+        parts = read_labelled(file)
         labelled = ((label, _as_take(part, f"{name}, {quoted(label)}")) for label, part in parts)
-    elif header:
-        recording = read_csv(content, name, header)
+    elif file:
+        recording = read_csv(file)
         # A sensor's clock may restart now and then; more often, it is a sorted or shuffled table.
         _check_order(recording, name, max_restarts=max(1, len(recording) // 20))
-        if doubt := _time_warning(recording, header):
+        if doubt := _time_warning(recording, file):
             log.warning(f"{name}: {doubt}")
         return recording
     else:
         check_is_table(content, name)
-        first_row = lnhg.find_first_row(lines(content, name))
-        if first_row is None:
+        if (first_row := lnhg.first_take(content, name)) is None:
             raise unknown_layout(content, name)
         labelled = lnhg.read_lnhg(content, name, *first_row)
-    takes = list(_within_limits(labelled, name))
+    takes = list(_checked(labelled, name))
     if not takes:
         raise FileError(f"{name}: holds no takes. Export it again.")
     return takes
 
 
-def _time_warning(recording: Recording, header: Header) -> str | None:
-    if header.unread_time is not None:
+def _time_warning(recording: Recording, file: CsvFile) -> str | None:
+    if file.unread_time is not None:
         return (
-            f"the column {quoted(header.unread_time)} may be the time, but is not read, so "
+            f"the column {quoted(file.unread_time)} may be the time, but is not read, so "
             f"{DEFAULT_FPS:g} frames a second are assumed. To use it, name it time_s or time_ms."
         )
     if recording.times is None or len(recording) < _MIN_FRAMES_TO_DOUBT:
         return None
-    column, step_s = header.columns[Role.TIME], typical_step(recording.times)
+    column, step_s = file.columns[Role.TIME], units.typical_step(recording.times)
     title = quoted(column.title)
     if 2 * np.count_nonzero(np.diff(recording.times)) < len(recording):
         return (
@@ -173,13 +150,10 @@ def _time_warning(recording: Recording, header: Header) -> str | None:
             "If they are different people, number them in a column named body_id. If the times "
             "are too coarse, delete that column."
         )
-    if step_s < MIN_TYPICAL_STEP_S or (
-        column.unit not in ("s", CLOCK) and step_s >= MAX_TYPICAL_STEP_S
-    ):
-        return (
-            f"the frames are {step_s:.2g} s apart, which is no sensor's pace. "
-            f"Check the unit of the times under {title}."
-        )
+    is_too_slow = column.unit not in ("s", units.CLOCK) and step_s >= units.MAX_TYPICAL_STEP_S
+    if is_too_slow or step_s < units.MIN_TYPICAL_STEP_S:
+        cause = f"the frames are {step_s:.2g} s apart, which is no sensor's pace."
+        return f"{cause} Check the unit of the times under {title}."
     return None
 
 
@@ -188,26 +162,22 @@ def _labelled_takes(path: Path, orientation: Orientation) -> Iterator[tuple[str,
         yield from _self_labelled_takes(path, orientation)
         return
     if path / "profile.json" in entries(path):
-        raise FileError(
-            f"{path}: is a profile. Make a folder of its takes with 'kinegest convert' first."
-        )
-    folders = [entry for entry in entries(path) if entry.is_dir()]
-    listings = {folder: take_files(folder) for folder in folders}
-    labels = labels_of(folder.name for folder in folders)
-    files = [(labels[folder.name], file) for folder in folders for file in listings[folder]]
-    if len(files) > MAX_TAKES:
-        raise FileError(f"{path}: past the limit of {MAX_TAKES:,} takes. Use fewer.")
+        raise FileError(f"{path}: is a profile. Copy its takes out with 'kinegest convert' first.")
+    listings = {folder: take_files(folder) for folder in entries(path) if folder.is_dir()}
+    files = [(label_of(folder.name), file) for folder in listings for file in listings[folder]]
+    if len(files) > limits.MAX_TAKES:
+        raise over_limit(str(path), limits.MAX_TAKES, "takes", "Use fewer")
     for label, file in files:
         yield label, only_take(read_file(file, orientation), str(file))
     # Files beside the gestures' folders are something else, such as a session or notes.
     loose = [] if files else take_files(path)
-    for folder in folders:
+    for folder in listings:
         if not files and any(entry.is_dir() and take_files(entry) for entry in entries(folder)):
             raise FileError(f"{path}: the takes are one folder further down. Give {folder}.")
         if not (listings[folder] or loose):
             log.warning(
                 f"{folder}: skipped, since it holds no take. Takes are the files directly in it "
-                f"that end in {', '.join(sorted(TAKE_SUFFIXES))}."
+                f"that end in {', '.join(sorted(folders.TAKE_SUFFIXES))}."
             )
     for file in loose:
         yield from _self_labelled_takes(file, orientation)
@@ -217,8 +187,7 @@ def _self_labelled_takes(path: Path, orientation: Orientation) -> LabelledTakes:
     found = read_file(path, orientation, by_label=True)
     if not isinstance(found, Recording):
         return found
-    action = ntu.action_of(path)
-    if action is None:
+    if (action := ntu.action_of(path)) is None:
         raise FileError(
             f"{path}: a take with no label. Name each row's gesture in a column titled label; or "
             "put each gesture's files in a folder of its name, and give the folder above those."
@@ -226,29 +195,26 @@ def _self_labelled_takes(path: Path, orientation: Orientation) -> LabelledTakes:
     return [(action, _as_take(found, str(path)))]
 
 
-def _within_limits(labelled: Iterable[tuple[str, Take]], name: str) -> Iterator[tuple[str, Take]]:
-    labels = set()
+def _checked(labelled: Iterable[tuple[str, Take]], name: str) -> Iterator[tuple[str, Take]]:
+    """Check labels and limits. Labels that differ only in how accents are stored are one."""
+    labels: dict[str, str] = {}
     n_frames = 0
     for n_takes, (label, take) in enumerate(labelled, 1):
+        subject = f"{name}: the label {quoted(label)}"
         if is_garbled(label):
-            raise FileError(
-                f"{name}: the label {quoted(label)} is not UTF-8 text. Save the file as UTF-8, "
-                "or rename the label's folder."
-            )
-        if not label.strip() or len(label) > MAX_NAME_LENGTH:
-            raise FileError(
-                f"{name}: the label {quoted(label)} is not 1 to {MAX_NAME_LENGTH} characters. "
-                "Rename it."
-            )
-        labels.add(label)
+            raise FileError(f"{subject} is not UTF-8 text. Save it as UTF-8, or rename its folder.")
+        if not label.strip() or len(label) > limits.MAX_NAME_LENGTH:
+            raise FileError(f"{subject} needs 1 to {limits.MAX_NAME_LENGTH} characters. Rename it.")
+        label = labels.setdefault(name_key(label), label)
         n_frames += len(take)
         for count, limit, things in (
-            (len(labels), MAX_GESTURES, "gestures"),
-            (n_takes, MAX_TAKES, "takes"),
-            (n_frames, MAX_RECORDING_ROWS, "frames"),
+            (len(take), limits.MAX_TAKE_FRAMES, "frames in a take"),
+            (len(labels), limits.MAX_GESTURES, "gestures"),
+            (n_takes, limits.MAX_TAKES, "takes"),
+            (n_frames, limits.MAX_RECORDING_ROWS, "frames"),
         ):
             if count > limit:
-                raise FileError(f"{name}: past the limit of {limit:,} {things}. Use fewer.")
+                raise over_limit(name, limit, things, "Use fewer")
         yield label, take
 
 
@@ -265,8 +231,8 @@ def _check_order(recording: Recording, name: str, max_restarts: int) -> None:
 
 
 def _as_take(recording: Recording, name: str) -> Take:
-    if len(recording) > MAX_TAKE_FRAMES:
-        raise FileError(f"{name}: past a take's limit of {MAX_TAKE_FRAMES:,} frames. Cut it.")
+    if len(recording) > limits.MAX_TAKE_FRAMES:
+        raise over_limit(name, limits.MAX_TAKE_FRAMES, "frames in a take", "Cut it")
     _check_order(recording, name, max_restarts=0)
     take = recording.take()
     if not take.joints:

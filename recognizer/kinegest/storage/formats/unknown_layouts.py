@@ -5,8 +5,15 @@ from itertools import islice, product
 
 from kinegest.errors import FileError
 from kinegest.storage.formats.point_names import FLAT_ORDERS, ORDERS
-from kinegest.storage.formats.text import first_numbers, is_comment, lines, paste_fault, rows
-from kinegest.storage.formats.times import likely_unit, rising_step
+from kinegest.storage.formats.text import (
+    NOT_UTF_8,
+    are_numbers,
+    first_row,
+    lines,
+    paste_fault,
+    rows,
+)
+from kinegest.storage.formats.units import likely_unit, rising_step
 
 _EXAMPLE = "time,hand_right_x,hand_right_y,hand_right_z"
 _OTHER_FORMATS = {"JSON": r'\{\s*["}]|\[\s*[\[\]{"\d-]', "XML": r"<[?!\w]", "BVH": "HIERARCHY"}
@@ -17,23 +24,22 @@ _WIDTHS = (3, 4, 7, 8)
 """x, y and z, with or without a state and the four numbers of a rotation."""
 
 
-def check_is_table(content: bytes, name: str) -> None:
-    """Refuse a file that begins as JSON or the like does."""
+def check_is_table(content: bytes, name: str, header: str = _EXAMPLE) -> None:
+    """Refuse a file that begins as JSON does, or as something that is not text."""
     start = next(lines(content[:200].replace(b"\n", b" ").replace(b"\r", b" "), name), "").lstrip()
+    if "\0" in start:
+        raise FileError(f"{name}: {NOT_UTF_8}")
     for kind, pattern in _OTHER_FORMATS.items():
         if re.match(pattern, start):
-            raise FileError(
-                f"{name}: this is {kind}, which Kinegest does not read. Export it as CSV, with a "
-                f"row for each frame below a header such as {_EXAMPLE}."
-            )
+            cause = f"this is {kind}, which Kinegest does not read."
+            raise FileError(f"{name}: {cause} Export it as CSV, with a header such as {header}.")
 
 
 def unknown_layout(content: bytes, name: str) -> FileError:
     """The refusal of a table with no header. Its line goes by the number of columns alone."""
-    first_row = first_numbers(content, name)
-    table = rows(content, name, first_row[1], first_row[0]) if first_row else ()
-    sample = [cells for _, cells in islice(table, _N_SAMPLE_ROWS) if not is_comment(cells)]
-    columns = list(zip(*sample, strict=False))
+    found = first_row(content, name, are_numbers)
+    table = rows(content, name, found[1], found[0]) if found else ()
+    columns = list(zip(*(cells for _, cells in islice(table, _N_SAMPLE_ROWS)), strict=False))
     while columns and not any(map(str.strip, columns[-1])):
         columns.pop()
     cause = f"no header names a joint{f' in this table of {len(columns)} columns' * bool(columns)}."
@@ -43,10 +49,8 @@ def unknown_layout(content: bytes, name: str) -> FileError:
         if 0 <= len(columns) - n_points * width <= (_MAX_OTHER_COLUMNS if n_points > 1 else 1)
     ]
     if not fits:
-        return FileError(
-            f"{name}: {cause} Put a line above the rows with a title for each column, as in "
-            f"{_EXAMPLE}. Columns with other titles are skipped."
-        )
+        advice = f"Put a line above the rows with a title for each column, as in {_EXAMPLE}."
+        return FileError(f"{name}: {cause} {advice} Columns with other titles are skipped.")
     first, last = map(_non_coordinate_signs, (columns[0], columns[-1]))
     n_others, n_points, width = min(fits, key=lambda fit: (bool(first) and not fit[0], fit))
     start = 0 if last > first else n_others
