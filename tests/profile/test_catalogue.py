@@ -95,6 +95,7 @@ def test_an_export_leaves_out_secrets_says_so_and_shows_what_it_includes(profile
     assert profile.bindings_path.read_text(encoding="utf-8") == SECRETIVE
     assert "SECRET" not in report and "the path and query and the header values" in report
     assert "push: sends the body 'ON'" in report and 'runs say "hello there"' in report
+    assert "wave: sends a request to http://lamp.example" in report
     hook, lamp, _ = BindingsFile(import_profile(tmp_path / "mine.kgp") / "bindings.toml").load()
     assert (hook.action.http, hook.rules.enabled) == ("https://home.example:8123/", False)
     assert hook.action.headers == ("Authorization:",) and lamp.rules.enabled

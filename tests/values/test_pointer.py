@@ -142,6 +142,11 @@ def test_auto_dwells_once_hand_states_have_stopped_and_closes_when_they_are_back
     assert [round(aim.x, 1) for aim in clicks] == [0.7, 0.7, 0.2, 0.2]
 
 
+def test_a_hand_that_hovers_as_hand_states_stop_clicks_nothing():
+    puppet = raised().move(0.5, right=aiming(0.7, 0.6)).wait(0.5).hand(UNKNOWN, 8)
+    assert not turns(point(puppet, for_desktop=True))
+
+
 def test_a_hand_that_cannot_open_points_where_dwelling_was_chosen():
     puppet = raised(state=CLOSED).move(0.5, right=aiming(0.5, 0.6)).wait(1.5)
     assert len(turns(point(puppet, click="dwell"))) == 2

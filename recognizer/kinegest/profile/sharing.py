@@ -38,6 +38,9 @@ def without_secrets(file: BindingsFile) -> Shared:
                 f"{subject}: {' and '.join(parts)} of its request to {table['http']}. "
                 "The binding is switched off in the copy."
             )
+        elif "http" in table:
+            # Some webhooks keep their secret in the host's name.
+            included.append(f"{subject}: sends a request to {table['http']}")
         included += [f"{subject}: {line}" for line in _own_words(table)]
     # Written afresh from the settings, since a comment may hold a key or an earlier setting.
     exported = tomlkit.dumps(document)

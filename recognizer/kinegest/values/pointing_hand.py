@@ -41,7 +41,7 @@ _NEARBY = 0.012
 _DWELLING = 0.012
 """How far a dwelling pointer may wander. Larger suits a tremor, and clicks in slow passing."""
 _FIRST_MOVE = 0.04
-"""A hand that has just taken the pointer moves it this far before it can dwell."""
+"""How far the pointer must move before a first dwell, so that a resting hand clicks nothing."""
 _DWELL_CLICK_S = 0.06
 _VELOCITY_S = 0.12
 """The velocity is smoothed over this time. Longer delays a drag downwards."""
@@ -71,7 +71,7 @@ class PointingHand:
         self._pinned_from: complex | None = None
         self._settled_at = -math.inf
         self._dwelt_since, self._has_clicked = person.time, False
-        self._taken_at: complex | None = None
+        self._must_leave: complex | None = None
         self._arrives_at = person.time + _ARRIVING_S
         self._turned_at, self._pressed_on = -math.inf, 0j
 
@@ -88,7 +88,7 @@ class PointingHand:
             return False
         if moved := self.track.recentre(self.place):
             self._steady = Steady(hand + moved, wrist + moved)
-        self.place = self.pointed = self._taken_at = self.place + moved
+        self.place = self.pointed = self._must_leave = self.place + moved
         self._trail.clear()
         self.free_at, self._was_closed = self.person.time, self.grip.closed
         return True
@@ -116,6 +116,8 @@ class PointingHand:
         """A hand that was raised already closed presses nothing, nor does one that is dropping."""
         closed, was_closed = self.grip.closed, self._was_closed
         self._was_closed, self._dwelt_since = closed, self.person.time
+        # Should the hand states stop, a hand that only hovers here must not dwell.
+        self._must_leave = self.pointed
         may_press &= -self._velocity.imag < _DROPPING_PER_S
         pressed = bool(closed and (self.pressed or (was_closed is False and may_press)))
         if pressed != self.pressed and closed is not None:
@@ -132,9 +134,9 @@ class PointingHand:
     def press_by_dwelling(self, may_press: bool, dwell_s: float) -> float:
         """How full the ring is. After a click the hand must move before it can click again."""
         time, self._was_closed = self.person.time, None
-        if self._taken_at is not None and abs(self.pointed - self._taken_at) > _FIRST_MOVE:
-            self._taken_at = None
-        may_press &= self._taken_at is None
+        if self._must_leave is not None and abs(self.pointed - self._must_leave) > _FIRST_MOVE:
+            self._must_leave = None
+        may_press &= self._must_leave is None
         if abs(self.pointed - self._dwelt_on) > _DWELLING or not may_press:
             self._dwelt_on, self._dwelt_since, self._has_clicked = self.pointed, time, False
         dwelt_s = time - self._dwelt_since
