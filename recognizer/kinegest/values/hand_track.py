@@ -3,9 +3,9 @@
 import math
 
 from kinegest.rig import KNUCKLES, Finger
-from kinegest.skeleton import Joint
+from kinegest.skeleton import SHOULDERS
 from kinegest.values.person import Person
-from kinegest.values.reach import HANDS, LIMBS, share
+from kinegest.values.reach import HANDS, HIPS, LIMBS, share
 
 Pair = tuple[complex, complex]
 """A hand and its wrist."""
@@ -14,8 +14,6 @@ ARM_REACH_M = 1.08
 """From 0 to 1 of a hand's x or y, for an adult."""
 DESK_REACH_M = 0.48
 """What stands for the reach at a desk, so that 24 cm cover the screen."""
-_SHOULDERS = [Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT]
-_HIPS = Joint.HIP_LEFT, Joint.HIP_RIGHT
 
 
 class ArmTrack:
@@ -31,10 +29,11 @@ class ArmTrack:
             return None
         across, up, _ = LIMBS[self._hand].box
         scale = person.reach.arm_m / self._arm_m
-        hand, wrist = (
-            complex(share(scale * x, across), share(scale * y, up)) for x, y, _ in offsets
+        (x, y, _), (wrist_x, wrist_y, _) = offsets
+        return (
+            complex(share(scale * x, across), share(scale * y, up)),
+            complex(share(scale * wrist_x, across), share(scale * wrist_y, up)),
         )
-        return hand, wrist
 
     def recentre(self, place: complex) -> complex:
         return 0j
@@ -61,7 +60,7 @@ class DeskTrack:
             return None
         has_shoulders = _has_arm(person, HANDS[self._side])
         if has_shoulders:
-            root = complex(*person.body.points[_SHOULDERS, :2].mean(axis=0)) / DESK_REACH_M
+            root = complex(*person.body.points[SHOULDERS, :2].mean(axis=0)) / DESK_REACH_M
             palm, wrist = palm - root, wrist - root
         if has_shoulders is not self._has_shoulders:
             self._has_shoulders, self._shift = has_shoulders, self._last - (palm + wrist) / 2
@@ -86,7 +85,7 @@ def is_at_desk(person: Person, hand: str, has_own_range: bool) -> bool:
         return False
     if not _has_arm(person, hand):
         return True
-    is_seated = all(hip in body.inferred or math.isnan(body.points[hip, 0]) for hip in _HIPS)
+    is_seated = all(hip in body.inferred or math.isnan(body.points[hip, 0]) for hip in HIPS)
     return is_seated and not has_own_range
 
 

@@ -9,7 +9,7 @@ from collections import deque
 from enum import StrEnum
 
 from kinegest.rig import Finger
-from kinegest.skeleton import Joint
+from kinegest.skeleton import SHOULDERS, Joint
 from kinegest.values.person import Person
 from kinegest.values.reach import HANDS, LIMBS, Point
 
@@ -137,7 +137,7 @@ def _wrong_at_desk(person: Person, hand: str) -> Hindrance | None:
 
 def _wrong_standing(person: Person, hand: str) -> Hindrance | None:
     own = _seen(person, hand)
-    left, right = person.body.points[[Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT]].tolist()
+    left, right = (person.reach.points[shoulder] for shoulder in SHOULDERS)
     if _gap_to_head(person, hand) < _CLEAR_OF_FACE:
         return Hindrance.AT_FACE
     if _gap_to_other(person, hand) < _APART or _is_other_in_use(person, hand):
@@ -172,7 +172,6 @@ def _gap_to_other(person: Person, hand: str) -> float:
 
 def _gap_to_head(person: Person, hand: str) -> float:
     """NaN, which is near nothing, where the head is not tracked."""
-    points = person.body.points
-    head = points[Joint.HEAD].tolist()
-    palm, wrist = (math.dist(points[joint].tolist(), head) for joint in LIMBS[hand].joints)
-    return (wrist if math.isnan(palm) else palm) / person.reach.arm_m
+    points, (palm, wrist) = person.reach.points, LIMBS[hand].joints
+    place = points[wrist if math.isnan(points[palm][0]) else palm]
+    return math.dist(place, points[Joint.HEAD]) / person.reach.arm_m

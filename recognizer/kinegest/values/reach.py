@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from kinegest import rig
-from kinegest.skeleton import Body, Joint
+from kinegest.skeleton import SHOULDERS, Body, Joint
 
 Point = tuple[float, float, float]
 Span = tuple[float, float]
@@ -15,8 +15,7 @@ _SIZED_EVERY = 5
 """The body is measured in one frame of so many."""
 _N_SIZES = 30
 """Its size is the mean of about this many measurements."""
-_SHOULDERS = Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT
-_HIPS = Joint.HIP_LEFT, Joint.HIP_RIGHT
+HIPS = Joint.HIP_LEFT, Joint.HIP_RIGHT
 _ARM_IN_SHOULDER_WIDTHS = 1.7
 
 _DESK_ARM_M = 0.6
@@ -91,6 +90,8 @@ class Reach:
         From a shoulder to its hand, and to the other shoulder.
     at_desk : bool
         Whether the latest frame had hands with no body.
+    points : list
+        The latest frame's joints. For single points, lists are several times quicker than NumPy.
     """
 
     def __init__(self) -> None:
@@ -99,17 +100,17 @@ class Reach:
         self._n_frames = 0
         self._has_shoulders = False
         self._from_camera: Container[str] = ()
-        self._points: list[list[float]] = []
+        self.points: list[list[float]] = []
         self._offsets: dict[str, tuple[Point, Point] | None] = {}
 
     def see(self, body: Body) -> None:
         """Take in the person's next frame."""
-        self._points = points = body.points.tolist()
+        self.points = points = body.points.tolist()
         self._offsets.clear()
-        width = math.dist(points[_SHOULDERS[0]], points[_SHOULDERS[1]])
+        width = math.dist(points[SHOULDERS[0]], points[SHOULDERS[1]])
         self.at_desk = body.rig == rig.HANDS
         self._has_shoulders = width > 0 and not self.at_desk
-        is_head_near = math.isnan(points[_HIPS[0]][0]) and points[Joint.HEAD][2] < _DESK_FARTHEST_M
+        is_head_near = math.isnan(points[HIPS[0]][0]) and points[Joint.HEAD][2] < _DESK_FARTHEST_M
         self._from_camera = _DESK_BOXES if self.at_desk else ("head",) if is_head_near else ()
         if self.at_desk:
             self.arm_m, self._n_frames = _DESK_ARM_M, 0
@@ -159,7 +160,7 @@ class Reach:
         )
 
     def _arm(self, width: float) -> float:
-        points, arms = self._points, []
+        points, arms = self.points, []
         for shoulder, elbow, (hand, wrist) in _ARMS:
             end = points[wrist if math.isnan(points[hand][0]) else hand]
             length = math.dist(points[shoulder], points[elbow]) + math.dist(points[elbow], end)
@@ -168,7 +169,7 @@ class Reach:
         return sum(arms) / len(arms) if arms else _ARM_IN_SHOULDER_WIDTHS * width
 
     def _measure(self, limb: str) -> tuple[Point, Point] | None:
-        points, (joints, side, _) = self._points, LIMBS[limb]
+        points, (joints, side, _) = self.points, LIMBS[limb]
         first, second = points[joints[0]], points[joints[1]]
         if math.isnan(first[0]):
             first = second
@@ -178,7 +179,7 @@ class Reach:
             x, y, z, arm = 0.0, 0.0, 0.0, _DESK_ARM_M
         elif self._has_shoulders:
             # A raised hand hides its own shoulder, so the middle of both is the steadier.
-            roots = _SHOULDERS if side else _HIPS
+            roots = SHOULDERS if side else HIPS
             left, right = points[roots[0]], points[roots[1]]
             x = (left[0] + right[0] + side * self.shoulders_m) / 2
             y, z, arm = (left[1] + right[1]) / 2, (left[2] + right[2]) / 2, self.arm_m

@@ -96,12 +96,14 @@ class Values:
         self._person: Person | None = None
         self._steadied: dict[str, Steady[float]] = {}
         self._turnings: dict[str, Turning] = {}
+        self._pointer: Pointer | None = None
         self.want(names)
 
     def want(self, names: Iterable[str]) -> None:
-        """Measure these from now on."""
+        """Measure these from now on. A pointer that is still wanted goes on undisturbed."""
         self._names = frozenset(names)
-        self._pointer = Pointer() if self._names.intersection(_OF_POINTER) else None
+        has_pointer = not self._names.isdisjoint(_OF_POINTER)
+        self._pointer = (self._pointer or Pointer()) if has_pointer else None
         self.use(self._model)
 
     def use(self, model: Taught | None) -> None:

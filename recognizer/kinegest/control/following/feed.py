@@ -56,7 +56,8 @@ class ValueFeed:
         }
         self.readings = measured if show_unsent else sent
         self._sender.put(sent)
-        return any(_ends_click(before.get(route), reading) for route, reading in sent.items())
+        aims = (route for route in sent if route.follow.is_pointer)
+        return any(_ends_click(before.get(route), sent[route]) for route in aims)
 
     def stop(self, *, keep_pointer: bool = False) -> None:
         """Release whatever the values hold down."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 import msgspec
@@ -17,7 +18,7 @@ from kinegest.control.following.outputs import (
     Output,
     ScrollValue,
 )
-from kinegest.limits import MAX_NAME_LENGTH
+from kinegest.limits import MAX_NAME_LENGTH, MAX_PEOPLE
 from kinegest.settings import SettingError, quoted
 from kinegest.values.aim import Aim
 from kinegest.values.reach import HANDS
@@ -66,7 +67,7 @@ class FollowRules(msgspec.Struct, frozen=True):
         ),
     ] = ""
     player: Annotated[
-        int, Meta(ge=0, le=6, title="Player", description="0 is whoever came first.")
+        int, Meta(ge=0, le=MAX_PEOPLE, title="Player", description="0 is whoever came first.")
     ] = 0
 
     def __post_init__(self) -> None:
@@ -88,7 +89,7 @@ def can_be_followed(gesture: str) -> bool:
 class Follow(TableEntry[FollowRules, Output]):
     word, noun, rules_type, actions = "follow", "output", FollowRules, OUTPUTS
 
-    @property
+    @cached_property
     def is_pointer(self) -> bool:
         return isinstance(self.action, MousePointer)
 

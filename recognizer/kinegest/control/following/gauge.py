@@ -42,6 +42,7 @@ class Gauge:
         self._model = model
         self._values: dict[int, Values] = {}
         self._routes: dict[tuple[int, bool], list[Route]] = {}
+        self._wanted_for: dict[int, list[Route]] = {}
         self._route_of: dict[tuple[Follow, int], Route] = {}
         self._pointers: dict[Route, Pointer] = {}
         self._read_from: dict[Route, Person] = {}
@@ -62,8 +63,6 @@ class Gauge:
             if route.follow in self.follows and pointer.hand
         }
         self._read_from = {r: p for r, p in self._read_from.items() if r.follow in self.follows}
-        for values in self._values.values():
-            values.want(follow.value for follow in self.follows)
         self.forget_dials()
 
     def use_model(self, model: Taught | None) -> None:
@@ -94,7 +93,12 @@ class Gauge:
         for place, (number, player) in enumerate(players.items()):
             if routes := self._routes_of(number, place == 0 and player.may_lead):
                 if self._is_someone_new(number, player.body, time) or number not in self._values:
-                    self._values[number] = Values((f.value for f in self.follows), self._model)
+                    self._values[number] = Values((), self._model)
+                    self._wanted_for.pop(number, None)
+                # Only a player's own values are measured: a pointer costs more than all the rest.
+                if self._wanted_for.get(number) is not routes:
+                    self._wanted_for[number] = routes
+                    self._values[number].want(route.follow.value for route in routes)
                 readings |= self._read_one(time, player, self._values[number], routes)
                 for pointer in filter(None, map(self._pointers.get, routes)):
                     hint = hint or pointer.hindrance or ""
@@ -126,22 +130,18 @@ class Gauge:
         self, time: float, player: Seen, values: Values, routes: list[Route]
     ) -> dict[Route, Reading]:
         person = values.see(time, player.body)
-        pointing = {
-            pointer.hand
-            for route in routes
-            if (pointer := self._pointers.get(route)) and pointer.clicks_by_closing
-        }
+        pointers = filter(None, map(self._pointers.get, routes))
+        clicking = [pointer.hand for pointer in pointers if pointer.clicks_by_closing]
         passing = []
         for route in routes:
             # Another person's value begins after a break, so that no step is taken between them.
             is_same = self._read_from.get(route, person) is person
             self._read_from[route] = person
-            clicking = () if route.follow.is_pointer else pointing
-            if is_same and _is_met(route.follow.rules, person, player.held_pose, clicking):
+            if is_same and _is_met(route.follow, person, player.held_pose, clicking):
                 passing.append(route)
             else:
                 self._pointers.pop(route, None)
-        wanted = {route.follow.value for route in passing}
+        wanted = {route.follow.rules.value for route in passing}
         measured = values.measure(person, player.held_pose, player.progress, wanted)
         readings: dict[Route, Reading] = {}
         for route in passing:
@@ -179,15 +179,17 @@ def _hands_of(rules: FollowRules) -> tuple[str, ...]:
 
 
 def _is_met(
-    rules: FollowRules, person: Person, held_pose: str | None, clicking: Container[str | None]
+    follow: Follow, person: Person, held_pose: str | None, clicking: Container[str | None]
 ) -> bool:
-    """Whether a follow's conditions hold. A hand that is `clicking` never counts as closed."""
+    """Whether a follow's conditions hold. A hand that is `clicking` is closed for nothing else."""
+    rules = follow.rules
     if rules.pose and not is_same_name(rules.pose, held_pose or ""):
         return False
     if rules.hand == "any":
         return True
     closed = rules.hand.endswith("closed")
+    busy = clicking if closed and not follow.is_pointer else ()
     return any(
-        person.grips[HANDS.index(hand)].closed is closed and not (closed and hand in clicking)
+        person.grips[HANDS.index(hand)].closed is closed and hand not in busy
         for hand in _hands_of(rules)
     )
