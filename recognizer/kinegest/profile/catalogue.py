@@ -26,7 +26,7 @@ from kinegest.profile.manifest import (
     read_name,
 )
 from kinegest.profile.profile import Profile, ProfileLocked, lock_for_writing
-from kinegest.profile.undo import Outdated, Rewritten
+from kinegest.profile.undo import FileSnapshots, Outdated
 from kinegest.storage.files import new_folder, write_atomically
 from kinegest.storage.places import user_folder
 
@@ -79,13 +79,13 @@ def rename_profile(profile: Profile, name: str) -> None:
     """Its folder stays, and the bindings that switch to it follow. It can be undone."""
     if (old := profile.name) != name:
         rename = partial(_rename, profile)
-        rewritten = Rewritten(folder / BINDINGS for folder in list_profiles())
+        snapshots = FileSnapshots(folder / BINDINGS for folder in list_profiles())
         rename(name)
-        rewritten.note_change()
+        snapshots.note_change()
         profile.remember(
             "rename the profile",
-            partial(rewritten.undo, partial(rename, old)),
-            partial(rewritten.redo, partial(rename, name)),
+            partial(snapshots.undo, partial(rename, old)),
+            partial(snapshots.redo, partial(rename, name)),
         )
 
 
@@ -139,7 +139,7 @@ def restore_profile(deleted: Path) -> Path:
 
 
 def displaces_default(deleted: Path) -> bool:
-    """Whether this was the default, and only a new one stands in its place. Close that first."""
+    """Whether restoring it replaces a new, unused default profile. Close that one first."""
     default = default_folder()
     if _home_of(deleted) != default or not is_profile(default):
         return False
@@ -220,7 +220,7 @@ def _rename(profile: Profile, name: str) -> None:
 
 
 def _home_of(deleted: Path) -> Path | None:
-    """Earlier releases kept no note of the folder, but the default's name tells."""
+    """The folder that it was deleted from. Of older deletions, only the default's is known."""
     if folder := deleted.name.rpartition("~")[0]:
         return default_folder().parent / folder
     return default_folder() if _name_of(deleted) == default_folder().name else None

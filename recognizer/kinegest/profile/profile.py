@@ -29,10 +29,10 @@ from kinegest.profile.manifest import (
 )
 from kinegest.profile.reader import ProfileReader, why_untrainable
 from kinegest.profile.take_files import TAKES
-from kinegest.profile.undo import Edit, Edits, Outdated, Rewritten
+from kinegest.profile.undo import Edit, FileSnapshots, Outdated, UndoStack
 from kinegest.skeleton import Take
 from kinegest.storage.drafts import clear_drafts
-from kinegest.storage.files import write_atomically
+from kinegest.storage.files import write_atomically, write_fault
 
 
 class Profile(ProfileReader):
@@ -52,7 +52,7 @@ class Profile(ProfileReader):
     def __init__(self, folder: Path | str, *, write: bool = False) -> None:
         folder = Path(folder)
         self._lock: BaseFileLock | None = None
-        self._edits = Edits()
+        self._edits = UndoStack()
         self._grouping = False
         if write:
             _check_free_or_profile(folder)
@@ -147,7 +147,7 @@ class Profile(ProfileReader):
         plan = renamed(before.plan, old, new)
         after = replace(before, gestures=gestures, plan=plan, renaming=(old, new))
         encode_manifest(after)
-        file, rewritten = BindingsFile(self.bindings_path), Rewritten([self.bindings_path])
+        file, snapshots = BindingsFile(self.bindings_path), FileSnapshots([self.bindings_path])
         leftovers, strays = _leftovers(file, old, new), self._repetitions_of(new)
         try:
             for each in leftovers:
@@ -155,14 +155,14 @@ class Profile(ProfileReader):
                 file.replace(each, dataclasses.replace(each, rules=off))  # type: ignore[arg-type]
             self._save(after)
         except KinegestError:
-            rewritten.note_change()
-            rewritten.undo(lambda: None)
+            snapshots.note_change()
+            snapshots.undo(lambda: None)
             raise
-        back = replace(before, renaming=(new, old) if rewritten.note_change() else None)
+        back = replace(before, renaming=(new, old) if snapshots.note_change() else None)
         self.remember(
             f"rename {old!r}",
-            partial(rewritten.undo, partial(self._rename_back, back, old, new, strays)),
-            partial(rewritten.redo, partial(self._restore, after)),
+            partial(snapshots.undo, partial(self._rename_back, back, old, new, strays)),
+            partial(snapshots.redo, partial(self._restore, after)),
         )
         return len(leftovers)
 
@@ -232,7 +232,7 @@ class Profile(ProfileReader):
             after = self._manifest
         finally:
             self._grouping = False
-            self._show(before)
+            self._adopt(before)
         self._commit(description, after)
         if continuing and after != before:
             self._edits.join_latest()
@@ -271,7 +271,7 @@ class Profile(ProfileReader):
     def close(self) -> None:
         """Delete the files that only undo still needed, and release the lock."""
         if self.writable:
-            self._edits = Edits()
+            self._edits = UndoStack()
             with suppress(FileError):
                 self._take_files.delete_all_but(set(read_manifest(self.folder).files))
         self._unlock()
@@ -310,7 +310,7 @@ class Profile(ProfileReader):
         index: int,
         instead: tuple[str, ...] = (),
     ) -> tuple[str, ...]:
-        """`files` without the one that is at `index` when the damaged are not counted."""
+        """`files` with `instead` in place of the one at `index`. Damaged files have no index."""
         places = [place for place, file in enumerate(files) if not self._fault(file, settings)]
         return files[: places[index]] + instead + files[places[index] + 1 :]
 
@@ -329,7 +329,7 @@ class Profile(ProfileReader):
     def _commit(self, description: str, manifest: Manifest) -> None:
         before = self._manifest
         if self._grouping:
-            self._show(manifest)
+            self._adopt(manifest)
         elif manifest != before:
             self._save(manifest)
             undo = partial(self._restore, replace(before, renaming=None))
@@ -367,23 +367,17 @@ class Profile(ProfileReader):
             with suppress(FileError):
                 ExerciseHistory(self.folder).rename(*names)
                 write_atomically(path, encode_manifest(manifest))
-        self._show(manifest)
+        self._adopt(manifest)
 
 
 def _leftovers(file: BindingsFile, old: str, new: str) -> list[Binding | Follow]:
-    """What a renamed gesture would come to do besides its own bindings."""
+    """The bindings under the new name that would fire beside the gesture's own."""
     bindings = file.load()
 
     def naming(name: str) -> list[Binding | Follow]:
-        named = [each for each in bindings if name != ANY_GESTURE and each.gesture != ANY_GESTURE]
-        return [
-            *(each for each in named if is_same_name(each.gesture, name)),
-            *(
-                each
-                for each in bindings.follows
-                if any(is_same_name(g, name) for g in each.gestures)
-            ),
-        ]
+        named = [b for b in bindings if name != ANY_GESTURE and is_same_name(b.gesture, name)]
+        follows = [f for f in bindings.follows if any(is_same_name(g, name) for g in f.gestures)]
+        return [*named, *follows]
 
     own = naming(old)
     is_value = any(isinstance(each, Follow) and is_same_name(each.value, old) for each in own)
@@ -435,7 +429,5 @@ def lock_for_writing(folder: Path) -> BaseFileLock:
             "Close that one to make changes here."
         ) from error
     except OSError as error:
-        raise FileError(
-            f"{folder}: cannot be written ({error.strerror}). Choose another folder."
-        ) from error
+        raise write_fault(folder, error) from error
     return lock

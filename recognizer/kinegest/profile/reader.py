@@ -102,13 +102,13 @@ class ProfileReader:
 
     def _load(self) -> None:
         manifest = read_manifest(self.folder)
-        self._show(manifest)
+        self._adopt(manifest)
         # A take may be missing only because a writer has deleted it since we read the manifest.
         while self.warnings and (latest := read_manifest(self.folder)) != manifest:
             manifest = latest
-            self._show(manifest)
+            self._adopt(manifest)
 
-    def _show(self, manifest: Manifest) -> None:
+    def _adopt(self, manifest: Manifest) -> None:
         warnings: list[str] = []
         gestures = []
         for entry in manifest.gestures:

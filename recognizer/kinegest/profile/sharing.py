@@ -1,4 +1,4 @@
-"""Bindings as they may be given away: without what lets someone into the user's services."""
+"""Bindings as they are exported: without comments, tokens or passwords."""
 
 import subprocess
 import tomllib
@@ -12,7 +12,7 @@ from kinegest.control.bindings.file import HEADING, BindingsFile
 from kinegest.errors import FileError
 
 
-class Shared(NamedTuple):
+class SharedBindings(NamedTuple):
     """The text to export, if any. `left_out` and `included` are lines for the user to read."""
 
     text: str | None
@@ -20,14 +20,14 @@ class Shared(NamedTuple):
     included: list[str]
 
 
-def without_secrets(file: BindingsFile) -> Shared:
+def without_secrets(file: BindingsFile) -> SharedBindings:
     if not file.path.exists():
-        return Shared(None, [], [])
+        return SharedBindings(None, [], [])
     try:
         file.load()
         text = file.text()
     except FileError as error:
-        return Shared(None, [f"All bindings, as they cannot be read. {error}"], [])
+        return SharedBindings(None, [f"All bindings, as they cannot be read. {error}"], [])
     document = tomllib.loads(text)
     left_out, included = [], []
     for table in document.get("binding", []):
@@ -41,12 +41,12 @@ def without_secrets(file: BindingsFile) -> Shared:
         elif "http" in table:
             # Some webhooks keep their secret in the host's name.
             included.append(f"{subject}: sends a request to {table['http']}")
-        included += [f"{subject}: {line}" for line in _own_words(table)]
+        included += [f"{subject}: {line}" for line in _free_text(table)]
     # Written afresh from the settings, since a comment may hold a key or an earlier setting.
     exported = tomlkit.dumps(document)
     if _has_own_comments(text, exported):
         left_out.append("The comments in the bindings file.")
-    return Shared(exported, left_out, included)
+    return SharedBindings(exported, left_out, included)
 
 
 def _has_own_comments(text: str, settings: str) -> bool:
@@ -67,8 +67,8 @@ def _strip_request(table: dict[str, Any]) -> list[str]:
     return gone
 
 
-def _own_words(table: dict[str, Any]) -> list[str]:
-    """Whatever the user wrote freely, which only they can tell from a secret."""
+def _free_text(table: dict[str, Any]) -> list[str]:
+    """Free text is listed for the user, since only they can tell whether it is secret."""
     lines = [f"runs {subprocess.list2cmdline(_listed(table['run']))}"] if "run" in table else []
     if "keys" in table and _may_spell(table["keys"]):
         lines.append(f"presses {table['keys']!r}")

@@ -24,7 +24,7 @@ class Edit(NamedTuple):
     redo: Callable[[], object]
 
 
-class Edits:
+class UndoStack:
     """An edit that fails to be undone stays for another try, unless it is `Outdated`."""
 
     def __init__(self) -> None:
@@ -54,11 +54,11 @@ class Edits:
         _move(self.undone, self.done, "redo")
 
 
-class Rewritten:
+class FileSnapshots:
     """Files as they were before a change, and as it left them.
 
     Renaming back is not enough to undo a rename: it would also catch whatever had the new name
-    already. So a file that nobody has edited since gets its very bytes back.
+    already. So a file that nobody has edited since is restored byte for byte.
     """
 
     def __init__(self, paths: Iterable[Path]) -> None:

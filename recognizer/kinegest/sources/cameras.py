@@ -13,7 +13,7 @@ from kinegest.sources.worker import module_command
 
 PATIENCE_S = 5.0
 _BACKENDS = {"win32": (1400, 700), "darwin": (1200,), "linux": (200,)}
-"""OpenCV's numbers for each system's own drivers. On Windows, only the second has virtual ones."""
+"""OpenCV's numbers for each system's own drivers. Only Windows's second lists virtual cameras."""
 
 
 class Camera(NamedTuple):

@@ -10,8 +10,8 @@ GUESS_FRAMES = 5
 """A shape of low confidence counts once it has been reported this many times in a row."""
 
 
-class HandTrust:
-    """Tells a passing guess, which must fire nothing, from a shape that lasts.
+class HandStateFilter:
+    """Passes a hand state of low confidence only once it has lasted for some frames.
 
     A Kinect has low confidence in about half of the shapes it reports, so not all can be dropped.
     """

@@ -1,4 +1,4 @@
-"""What a source is asked to track. Tracking in pictures is dear, so a camera does no more."""
+"""What a source is asked to track. Tracking in pictures is slow, so a camera does no more."""
 
 from __future__ import annotations
 
@@ -43,6 +43,6 @@ ALL_IN_VIEW = Needs(fingers=True, teaching=True)
 
 
 def ask_for(source: Source | None, needs: Needs) -> None:
-    """Any thread may call this, on every frame. A source that tracks for free is left alone."""
+    """Any thread may call this, on every frame. A source with no `track` method ignores it."""
     if track := getattr(source, "track", None):
         track(needs)

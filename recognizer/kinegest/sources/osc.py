@@ -24,7 +24,7 @@ _MAX_PACKET_BYTES = 65_535
 _BUFFER_BYTES = 2**20
 
 
-class _Allowance:
+class _RateLimit:
     """Counts events, second by second, against a rate."""
 
     def __init__(self, per_s: int) -> None:
@@ -78,8 +78,8 @@ class OscSource:
         self._ready: deque[Frame] = deque()
         self._unread: deque[Message] = deque()
         self._arrived_at = 0.0
-        self._packets = _Allowance(MAX_PACKETS_PER_S)
-        self._frames = _Allowance(MAX_SOURCE_FPS)
+        self._packets = _RateLimit(MAX_PACKETS_PER_S)
+        self._frames = _RateLimit(MAX_SOURCE_FPS)
         self._frame_at = -math.inf
         self._complaint = ""
 

@@ -17,7 +17,7 @@ _STARTS = ("startRunning", "startDtwRecording")
 
 
 class OscFeed:
-    """Is told of each message and of each wait in vain, and returns the frames that they make.
+    """Is told of each message and of each timeout, and returns the frames that they make.
 
     A skeleton sender that falls silent has lost its person. Wekinator's inputs fall silent at the
     end of a stroke, so they are first held still for long enough that a gesture can fire.
@@ -35,7 +35,7 @@ class OscFeed:
         address, arguments = message
         if address == INPUTS_ADDRESS:
             body = _body_of(arguments)
-            frames = self._wind_up() if self._is_silent(now) else []
+            frames = self._end_stream() if self._is_silent(now) else []
             self._stroke_end, self._was_example = body, False
             frames.append(Frame(self._clock.stamp(now), (body,)))
         else:
@@ -47,19 +47,19 @@ class OscFeed:
         """Nothing has arrived. A sender says nothing of an empty room, so silence stands for it."""
         if not self._is_silent(now):
             return []
-        return [*self._wind_up(), Frame(self._clock.idle(now))]
+        return [*self._end_stream(), Frame(self._clock.idle(now))]
 
     def control(self, name: str, now: float) -> list[Frame]:
         """Take in what one of Wekinator's controls tells of the strokes."""
         self._was_example |= name == "stopDtwRecording"
-        # A pause before a patch says that it starts was no clump, however short.
+        # A start message after a pause begins a new stroke, even if the pause was short.
         lifted = now - self._heard_at > _LIFTED_PERIODS * self._clock.period_s
-        return self._wind_up() if name in _STARTS and lifted and self._stroke_end else []
+        return self._end_stream() if name in _STARTS and lifted and self._stroke_end else []
 
     def _is_silent(self, now: float) -> bool:
         return now - self._heard_at > self._clock.silence_s
 
-    def _wind_up(self) -> list[Frame]:
+    def _end_stream(self) -> list[Frame]:
         frames = self._stamped(self._assembler.flush())
         self._assembler = FrameAssembler()
         if self._stroke_end is not None:

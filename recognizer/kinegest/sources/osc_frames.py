@@ -11,7 +11,7 @@ import numpy as np
 from kinegest.limits import MAX_BODIES
 from kinegest.rig import N_FINGER_POINTS
 from kinegest.skeleton import N_JOINTS, Body, Floats, Frame, HandState, Joint
-from kinegest.sources.hand_states import HandTrust
+from kinegest.sources.hand_states import HandStateFilter
 from kinegest.sources.osc_packets import BadPacket, Message
 
 INPUTS_ADDRESS = "/wek/inputs"
@@ -25,12 +25,8 @@ _SIDES = ("Left", "Right")
 _RIGHT_STATE = "hands/Right"
 
 
-def _no_points() -> Floats:
-    return np.full((N_JOINTS, 3), np.nan)
-
-
 @dataclass
-class _Draft:
+class _PartialBody:
     """A body whose messages are still arriving.
 
     `endings` lists, in their order, those of its messages with which a sender may end a body: the
@@ -38,7 +34,7 @@ class _Draft:
     """
 
     time: float
-    points: Floats = field(default_factory=_no_points)
+    points: Floats = field(default_factory=lambda: np.full((N_JOINTS, 3), np.nan))
     received: set[Joint] = field(default_factory=set)
     inferred: set[Joint] = field(default_factory=set)
     hands: list[HandState] = field(default_factory=lambda: [HandState.UNKNOWN] * 2)
@@ -64,12 +60,12 @@ class FrameAssembler:
     """
 
     def __init__(self) -> None:
-        self._drafts: dict[int, _Draft] = {}
+        self._drafts: dict[int, _PartialBody] = {}
         self._heard_at: dict[int, float] = {}
-        self._last_frame: dict[int, _Draft] = {}
+        self._last_frame: dict[int, _PartialBody] = {}
         self._has_fingers = False
         self._previous: Message | None = None
-        self._trust = HandTrust()
+        self._hand_filter = HandStateFilter()
 
     def push(self, message: Message, now: float) -> Frame | None:
         """Take in a message and return the frame that it ends, if any; raises `BadPacket`."""
@@ -78,7 +74,7 @@ class FrameAssembler:
         if parts is None or int(parts[1]) >= 2**64:
             raise BadPacket(f"{address[:60]!r} is neither {INPUTS_ADDRESS} nor KinectV2-OSC")
         body_id = int(parts[1])
-        # A hand alone is a whole frame, so one that is held quite still is no stray copy.
+        # Drop a packet that came twice. A lone hand that repeats is a new frame, held still.
         draft = self._drafts.get(body_id) or self._last_frame.get(body_id)
         if message == self._previous and (parts[2] != "fingers" or (draft and draft.received)):
             return None
@@ -112,7 +108,7 @@ class FrameAssembler:
         # A body that begins again ends the frame, though a packet or a person is missing.
         frame = self.flush() if draft and (draft.complete or joint in draft.received) else None
         if body_id not in self._drafts:
-            self._drafts[body_id] = _Draft(now)
+            self._drafts[body_id] = _PartialBody(now)
         draft = self._drafts[body_id]
         draft.received.add(joint)
         if state != ["NotTracked"]:
@@ -132,7 +128,9 @@ class FrameAssembler:
                 self._expect_if_late(body_id, _RIGHT_STATE)
             return None
         index, state = _SIDES.index(side), _HAND_STATES[str(arguments[0])]
-        draft.hands[index] = self._trust.state(body_id, index, state, arguments[1:] != ["Low"])
+        draft.hands[index] = self._hand_filter.state(
+            body_id, index, state, arguments[1:] != ["Low"]
+        )
         if side == "Right":
             self._note_ending(body_id, _RIGHT_STATE)
         return self._flush_if_complete(now)
@@ -151,10 +149,10 @@ class FrameAssembler:
             return None
         frame = self.flush() if draft and index in draft.fingers else None
         self._has_fingers = True
-        draft = self._drafts.setdefault(body_id, _Draft(now))
+        draft = self._drafts.setdefault(body_id, _PartialBody(now))
         draft.fingers[index] = np.reshape(np.array(arguments, dtype=np.float64), (-1, 3))
         self._note_ending(body_id, ending)
-        # Where that ends two frames at once the older is dropped, or all later ones would be late.
+        # If this ends two frames at once, drop the older, or all later ones would be late.
         return self._flush_if_complete(now) or frame
 
     def _note_ending(self, body_id: int, ending: str) -> None:

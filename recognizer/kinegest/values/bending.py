@@ -10,7 +10,7 @@ from kinegest.skeleton import Joint
 from kinegest.values.person import Person
 
 Measure = Callable[[Person], tuple[float, float] | None]
-"""A value by each of two joints that move together, before it is steadied."""
+"""Gives a value twice, from two joints that move together, for the filter to compare."""
 
 
 def _of_fingers(side: int, digit: int | None, person: Person) -> tuple[float, float] | None:

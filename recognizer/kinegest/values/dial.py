@@ -13,7 +13,7 @@ import numpy as np
 from kinegest import rig
 from kinegest.errors import KinegestError
 from kinegest.skeleton import N_JOINTS, WRISTS, Body, Floats, Joint, Take
-from kinegest.values.finger_dial import FINGERS, DialHand
+from kinegest.values.finger_dial import FINGERS, FingerDialReader
 from kinegest.values.person import Person
 from kinegest.values.reach import HANDS, LIMBS, Point, Reach, clamped
 
@@ -25,7 +25,7 @@ _PARTS = (*HANDS, "head", "knee_left", "knee_right", "foot_left", "foot_right", 
 _ARM_AT_REST = 0.3
 """The fingers can be the dial only where no limb travels further than this."""
 _FINGERS_MOVE = 0.15
-"""And only where they travel this far themselves."""
+"""The fingers must travel this far to be the dial."""
 _NOBODY = Body(np.full((N_JOINTS, 3), np.nan))
 _N_POINTS = 32
 _MOVING_SHARE = 0.5
@@ -43,7 +43,7 @@ _END_SHARE = 0.02
 _NEAR = 0.15
 """How near the path a limb picks the dial up. Larger turns it by accident more often."""
 _NEAR_SHARE = 0.25
-"""This share of the path's extent is added to that."""
+"""This share of the path's extent is added to `_NEAR`."""
 _LET_GO = 1.3
 """A limb lets go this many times as far from the path as it picks up."""
 _TREND_S = 0.1
@@ -51,7 +51,7 @@ _TREND_S = 0.1
 _LEAVING_PER_S = 0.3
 """A limb is leaving when it moves away from the path at least this fast."""
 _LEAVING_SLOPE = 0.7
-"""And by at least this share of its way along the path."""
+"""A leaving limb moves away by at least this share of its travel along the path."""
 _FALLING_PER_S = 1.0
 """Hands that fall faster are taken to be going to rest. Higher drags the dial further with them."""
 _RESTING_DROP = 0.72
@@ -155,7 +155,7 @@ def why_no_dial(takes: Sequence[Take]) -> str | None:
 
 
 class Turning:
-    """One person's hold on a dial.
+    """One person's setting of a dial, and whether they are turning it.
 
     The dial stays as it is while the limbs leave its path or fall to rest. Once it has been let
     go, it is picked up where the limbs come to its setting, so that it never jumps.
@@ -167,7 +167,7 @@ class Turning:
         self._trend: deque[tuple[float, float, float, float]] = deque()
         self._of_hands = all(limb in HANDS for limb in dial.limbs)
         self._falling = False
-        self._hand = DialHand()
+        self._hand = FingerDialReader()
 
     def let_go(self) -> None:
         self.held = self._falling = False
@@ -226,7 +226,7 @@ class Turning:
 
 def limb_tracks(take: Take) -> dict[str, Floats]:
     """The smoothed track, of shape (n_frames, 3), of each limb that a take shows well enough."""
-    reach, hand = Reach(), DialHand()
+    reach, hand = Reach(), FingerDialReader()
     places: dict[str, list[Point]] = {limb: [] for limb in _PARTS}
     for frame in take.frames():
         (body,) = frame.bodies or (_NOBODY,)

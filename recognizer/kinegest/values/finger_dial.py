@@ -19,7 +19,7 @@ _CURL_TRAVEL = 0.6
 """The same for curling the other three fingers."""
 
 
-class DialHand:
+class FingerDialReader:
     """Stays with one hand until it hangs or is lost, or the other is held clearly higher."""
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ Pair = tuple[complex, complex]
 ARM_REACH_M = 1.08
 """From 0 to 1 of a hand's x or y, for an adult."""
 DESK_REACH_M = 0.48
-"""What stands for the reach at a desk, so that 24 cm cover the screen."""
+"""The same at a desk, chosen so that 24 cm cover the screen."""
 
 
 class ArmTrack:

@@ -31,14 +31,15 @@ _AT_FACE = 0.45
 _CLEAR_OF_FACE = 0.58
 """A hand must be this far from the head to take the pointer."""
 _AT_FACE_AT_DESK = 0.25
-"""For both at a desk, where a palm is shown close beside the face."""
+"""Both distances from the head at a desk, where a palm is shown close beside the face."""
 _TOGETHER = 0.35
 """A hand this near to the other, which is in use, loses the pointer."""
 _APART = 0.55
 """A hand must be this far from the other to take the pointer."""
 _IN_USE_ABOVE = -0.4
-"""The other hand is in use when it is higher than this, and further forward than the next."""
+"""The other hand is in use only when it is higher than this, measured from its shoulder."""
 _IN_USE_BEFORE = 0.3
+"""The other hand is in use only when it is further forward than this."""
 _RESTS_AFTER_S = 3.0
 """An arm that has stayed put for this much longer than the other is at rest, wherever it lies."""
 _HELD_OUT = 0.55
@@ -61,8 +62,8 @@ class Hindrance(StrEnum):
     UP_TOO_LONG = "To point, lower your hand, raise it again and hold it still."
 
 
-class Raising:
-    """One hand's way to the pointer: it comes up, clear of everything else, and holds still.
+class RaiseDetector:
+    """Detects a hand that is raised to point: clear of the face and the other hand, and still.
 
     Parameters
     ----------

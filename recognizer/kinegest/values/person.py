@@ -5,7 +5,7 @@ import math
 from kinegest.limits import MAX_GAP_S
 from kinegest.skeleton import DEFAULT_FPS, Body, HandState
 from kinegest.values.reach import HANDS, Point, Reach
-from kinegest.values.steadying import Grip
+from kinegest.values.steadying import GripFilter
 
 _MOVE = 0.4
 """How far a hand goes, in arm lengths, to have moved. Turning a page or a spasm shifts it less."""
@@ -16,7 +16,7 @@ class Person:
 
     Attributes
     ----------
-    grips : (Grip, Grip)
+    grips : (GripFilter, GripFilter)
         Left, then right.
     step_s : float
         The time since the frame before.
@@ -25,7 +25,7 @@ class Person:
     """
 
     def __init__(self, time: float, body: Body) -> None:
-        self.reach, self.grips = Reach(), (Grip(), Grip())
+        self.reach, self.grips = Reach(), (GripFilter(), GripFilter())
         self.moved_at = dict.fromkeys(HANDS, -math.inf)
         self._moved_to: dict[str, Point] = {}
         self.time, self.body = time - 1 / DEFAULT_FPS, body

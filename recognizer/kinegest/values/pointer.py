@@ -5,7 +5,7 @@ from typing import Literal
 
 from kinegest.values.aim import Aim, ButtonTiming
 from kinegest.values.hand_track import ArmTrack, DeskTrack, is_at_desk
-from kinegest.values.intent import HOLD_S, Hindrance, Raising, is_at_rest, is_busy
+from kinegest.values.intent import HOLD_S, Hindrance, RaiseDetector, is_at_rest, is_busy
 from kinegest.values.person import Person
 from kinegest.values.pointing_hand import WOBBLE, PointingHand
 from kinegest.values.reach import HANDS, Span, clamped, share
@@ -27,7 +27,7 @@ _CLICK_MARGIN = 0.1
 _HIDDEN_S = 0.45
 """How long a hand may be unseen and keep the pointer."""
 _BUSY_S = 0.3
-"""How long it may pass before the face, or the other hand, and keep it."""
+"""How long a hand may be at the face, or at the other hand, and keep the pointer."""
 _GIVES_WAY_AFTER_S = 10.0
 """A pointing arm that has rested for this long gives way to the other."""
 _STATES_STOPPED_S = 4.0
@@ -115,8 +115,8 @@ class Pointer:
         if on_screen.imag < -_LET_GO_MARGIN or person.time - hand.free_at > _BUSY_S:
             return None
         self._is_lowering = hand.is_lowering or on_screen.imag < -_CLICK_MARGIN
-        is_told = person.time - hand.grip.told_at < _STATES_STOPPED_S
-        self.clicks_by_closing = self._click == "close" or (self._click == "auto" and is_told)
+        is_reported = person.time - hand.grip.reported_at < _STATES_STOPPED_S
+        self.clicks_by_closing = self._click == "close" or (self._click == "auto" and is_reported)
         may_press = _within(on_screen, _CLICK_MARGIN) and not busy
         dwell = 0.0
         if self.clicks_by_closing:
@@ -160,7 +160,9 @@ class Pointer:
             if not (at_desk or _is_raised(place := self._on_screen(sum(joints) / 2))):
                 return _how_misplaced(place)
             must_open = self._click != "dwell"
-            raising = Raising(name, person.time, self._hold_s, at_desk=at_desk, must_open=must_open)
+            raising = RaiseDetector(
+                name, person.time, self._hold_s, at_desk=at_desk, must_open=must_open
+            )
             hand = PointingHand(person, name, track, joints, raising)
         if joints is None:
             if person.time - hand.seen_at > _HIDDEN_S:
@@ -187,7 +189,7 @@ def _is_raised(place: complex) -> bool:
 
 
 def _how_misplaced(place: complex) -> Hindrance | None:
-    """For a hand that is not raised. One that is too low even to keep the pointer is just down."""
+    """Advice for a hand that is out of the raised zone. A hand that hangs down gets none."""
     if place.imag < -_LET_GO_MARGIN:
         return None
     return Hindrance.TOO_LOW if place.imag < _RAISED[0] else Hindrance.TOO_FAR_OUT

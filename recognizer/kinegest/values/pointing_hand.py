@@ -9,10 +9,10 @@ from collections import deque
 from itertools import pairwise
 
 from kinegest.values.hand_track import ArmTrack, DeskTrack, Pair
-from kinegest.values.intent import Raising
+from kinegest.values.intent import RaiseDetector
 from kinegest.values.person import Person
 from kinegest.values.reach import HANDS, clamped
-from kinegest.values.steadying import Steady
+from kinegest.values.steadying import OneEuroFilter
 
 WOBBLE = 0.03
 """Opening shifts a hand by less than this, so a short closing that moves further is a drag."""
@@ -28,13 +28,13 @@ _AIMING_PER_S = 0.01
 _SETTLE_S = 0.25
 """How long the joints still shift after a hand has closed or opened."""
 _SETTLING = 0.06
-"""How far they shift at most. Anything more is meant."""
+"""How far the joints shift at most as they settle. Any larger movement is deliberate."""
 _DRAG = 0.01
 """How far a hand strays from a click before the pointer follows it again."""
 _CREEP_S = 1.0
-"""A drift as slow as this never adds up to `_DRAG`."""
+"""The time over which slow drift is forgotten, so that it never starts a drag."""
 _REJOIN = 0.25
-"""The travel over which the offset that a click left behind fades."""
+"""A click leaves an offset between hand and pointer. It fades over this much travel."""
 _AGAIN_S = 0.7
 """A hand that opens, or closes again, this soon and nearby does so in the same place."""
 _NEARBY = 0.012
@@ -55,7 +55,12 @@ class PointingHand:
     """`place` is where the hand is. `pointed` is its aim, which a click holds still."""
 
     def __init__(
-        self, person: Person, name: str, track: ArmTrack | DeskTrack, joints: Pair, raising: Raising
+        self,
+        person: Person,
+        name: str,
+        track: ArmTrack | DeskTrack,
+        joints: Pair,
+        raising: RaiseDetector,
     ) -> None:
         self.person, self.name, self.track, self.raising = person, name, track, raising
         self.at_desk = isinstance(track, DeskTrack)
@@ -63,7 +68,7 @@ class PointingHand:
         self.seen_at = self.free_at = person.time
         self.place = self.pointed = self._dwelt_on = sum(joints) / 2
         self.pressed = False
-        self._steady = Steady(*joints)
+        self._steady = OneEuroFilter(*joints)
         self._velocity = 0j
         self._was_closed = self.grip.closed
         self._trail: deque[tuple[float, complex]] = deque()
@@ -80,14 +85,14 @@ class PointingHand:
         return -self._velocity.imag > max(_LOWERING_PER_S, abs(self._velocity.real) / 2)
 
     def take(self, hand: complex, wrist: complex) -> bool:
-        """In place of `move`, until it has been held up for long enough to have the pointer."""
+        """Follow a hand that has no pointer yet. True once it has been held up long enough."""
         if self.person.time < self._arrives_at:
-            self._steady = Steady(hand, wrist)
+            self._steady = OneEuroFilter(hand, wrist)
         self.move(hand, wrist)
         if not self.raising.is_held(self.person, _REACH_IN_ARMS * self.place):
             return False
         if moved := self.track.recentre(self.place):
-            self._steady = Steady(hand + moved, wrist + moved)
+            self._steady = OneEuroFilter(hand + moved, wrist + moved)
         self.place = self.pointed = self._must_leave = self.place + moved
         self._trail.clear()
         self.free_at, self._was_closed = self.person.time, self.grip.closed

@@ -21,17 +21,17 @@ _EASING_S = 0.1
 """From there the cut-off falls no faster than this, so that a movement's end is not cut short."""
 
 _CLOSING_S = 0.09
-"""How long a closed state must prevail. Shorter clicks sooner, and on a flicker."""
+"""How long the hand must be reported closed. Shorter clicks sooner, and on a flicker."""
 _OPENING_S = 0.15
-"""The same for opening. Dropping what one drags is worse than a late release."""
+"""The same for opening. It is longer, since dropping a drag is worse than a late release."""
 TAP_S = 0.7
 """A hand that has been closed for less drags nothing yet, and opens as quickly as it closes."""
-_UNTOLD_S = 1.5
+_FORGET_AFTER_S = 1.5
 """A state that the source has not repeated for this long is forgotten."""
 _IS_CLOSED = {HandState.OPEN: False, HandState.CLOSED: True, HandState.PINCH: True}
 
 
-class Steady(Generic[Position]):
+class OneEuroFilter(Generic[Position]):
     """A low-pass filter whose cut-off rises with movement, for one number or a point as a complex.
 
     It follows the 1€ filter (Casiez, Roussel and Vogel, 2012), with two changes. The cut-off rises
@@ -66,37 +66,37 @@ class Steady(Generic[Position]):
         return self._middle
 
 
-class Grip:
+class GripFilter:
     """Whether one hand is closed, in a fist or a pinch.
 
     Attributes
     ----------
     closed : bool or None
-        None where the source has not told for a while.
+        None if the source has reported no state for a while.
     changed_at : float
         When the sensor first reported the present state.
-    told_at : float
+    reported_at : float
         When it last reported the hand as open or closed.
     """
 
     def __init__(self) -> None:
         self.closed: bool | None = None
-        self.changed_at = self.told_at = self._doubted_at = -math.inf
-        self._doubt_s = 0.0
+        self.changed_at = self.reported_at = self._contrary_since = -math.inf
+        self._contrary_s = 0.0
 
     def see(self, time: float, step_s: float, state: HandState) -> None:
         closed = _IS_CLOSED.get(state)
         if closed is None:
-            if time - self.told_at > _UNTOLD_S:
-                self.closed, self._doubt_s = None, 0.0
+            if time - self.reported_at > _FORGET_AFTER_S:
+                self.closed, self._contrary_s = None, 0.0
             return
-        self.told_at = time
+        self.reported_at = time
         if closed == bool(self.closed):
-            self.closed, self._doubt_s = closed, max(self._doubt_s - step_s, 0.0)
+            self.closed, self._contrary_s = closed, max(self._contrary_s - step_s, 0.0)
             return
-        if not self._doubt_s:
-            self._doubted_at = time
-        self._doubt_s += step_s
-        is_quick = closed or self._doubted_at - self.changed_at < TAP_S
-        if self._doubt_s >= (_CLOSING_S if is_quick else _OPENING_S):
-            self.closed, self.changed_at, self._doubt_s = closed, self._doubted_at, 0.0
+        if not self._contrary_s:
+            self._contrary_since = time
+        self._contrary_s += step_s
+        is_quick = closed or self._contrary_since - self.changed_at < TAP_S
+        if self._contrary_s >= (_CLOSING_S if is_quick else _OPENING_S):
+            self.closed, self.changed_at, self._contrary_s = closed, self._contrary_since, 0.0

@@ -14,7 +14,7 @@ from kinegest.values.dial import Dial, Turning
 from kinegest.values.person import Person
 from kinegest.values.pointer import Pointer
 from kinegest.values.reach import HANDS, LIMBS, clamped, share
-from kinegest.values.steadying import Steady
+from kinegest.values.steadying import OneEuroFilter
 
 ROOM_M = {"room.x": (-2.0, 2.0), "room.z": (0.5, 4.5)}
 """What a Kinect sees: from the user's left to their right, and from the sensor away."""
@@ -94,7 +94,7 @@ class Values:
     def __init__(self, names: Iterable[str], model: Taught | None = None) -> None:
         self._model = model
         self._person: Person | None = None
-        self._steadied: dict[str, Steady[float]] = {}
+        self._steadied: dict[str, OneEuroFilter[float]] = {}
         self._turnings: dict[str, Turning] = {}
         self._pointer: Pointer | None = None
         self.want(names)
@@ -191,6 +191,6 @@ class Values:
             if name in _MEASURES and (pair := _MEASURES[name](person)):
                 scale = _STEADINESS.get(name, 1.0)
                 first, second = scale * pair[0], scale * pair[1]
-                steady = self._steadied[name] = earlier.get(name) or Steady(first, second)
+                steady = self._steadied[name] = earlier.get(name) or OneEuroFilter(first, second)
                 values[name] = clamped(steady.step(person.step_s, first, second) / scale)
         return values

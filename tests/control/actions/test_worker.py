@@ -5,14 +5,14 @@ import pytest
 from control.actions.receivers import PATIENCE_S, Inbox
 from kinegest.control.actions import worker as worker_module
 from kinegest.control.actions.base import ActionError
-from kinegest.control.actions.worker import Job, Worker
+from kinegest.control.actions.worker import ActionWorker, Job
 from kinegest.limits import MAX_WAITING_ACTIONS
 
 
 class Rig(Inbox):
     def __init__(self):
         super().__init__()
-        self.worker = Worker()
+        self.worker = ActionWorker()
         self.over = threading.Event()
 
     def submit(self, name, lane, work=lambda: None, timeout_s=PATIENCE_S):

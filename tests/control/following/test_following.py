@@ -370,7 +370,10 @@ def test_behind_a_slow_output_only_the_latest_value_and_each_turn_are_sent(monke
     channel = outputs.Channel()
     channel.send = sent.append
     monkeypatch.setattr(outputs.HeldKey, "open", lambda *_: ready.wait(PATIENCE_S) and channel)
-    route, out = Route(Follow.of_table({"value": "room.x", "hold": "w"}), 0), sender.Sender(print)
+    route, out = (
+        Route(Follow.of_table({"value": "room.x", "hold": "w"}), 0),
+        sender.ValueSender(print),
+    )
     for value in (0.1, 0.2, 0.3, 1.0, 1.0, 1.0, 0.9, 0.8, 0.7, 0.6):
         out.put({route: value})
     ready.set()

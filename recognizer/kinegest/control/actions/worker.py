@@ -28,7 +28,7 @@ class Job:
     """Work for a lane. `report` is called once, with the fault or with None.
 
     `work` should return soon after `cancelled` is set. The fault of a job that was cancelled
-    by `Worker.cancel` is `Job.CANCELLED`.
+    by `ActionWorker.cancel` is `Job.CANCELLED`.
     """
 
     CANCELLED = "It was cancelled."
@@ -41,7 +41,7 @@ class Job:
     submitted: float = field(default_factory=time.monotonic)
 
 
-class Worker:
+class ActionWorker:
     """Runs jobs on a thread a lane, which lasts only while the lane has work."""
 
     def __init__(self) -> None:

@@ -65,7 +65,7 @@ def allow(entries: Iterable[Binding | Follow], list_path: Path) -> None:
 
 
 def _fires_unasked(entry: Binding | Follow) -> bool:
-    """With no gesture, or again and again for one."""
+    """Whether it fires with no gesture, or repeats while one is held."""
     return isinstance(entry, Binding) and bool(entry.rules.when or entry.rules.repeat_s)
 
 
@@ -100,6 +100,6 @@ def _write(list_path: Path, fingerprints: set[bytes]) -> None:
 def _fingerprint(entry: Binding | Follow) -> bytes:
     settings = values_of(entry.action)
     if _fires_unasked(entry) and not entry.action.needs_review:
-        # Binding the same harmless key to a gesture of one's own does not allow this.
+        # The same key on an ordinary gesture must have another fingerprint, or it would allow this.
         settings["unasked"] = True
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest().encode()

@@ -10,7 +10,7 @@ from kinegest.events import Detection
 from kinegest.gesture import is_same_name
 
 HAND_CLICK_S = 1.0
-"""What happens this soon after a click of the hand mouse is taken to be that click's doing."""
+"""A change this soon after a click of the hand mouse counts as made by that click."""
 
 
 class ArmState(StrEnum):
@@ -24,14 +24,14 @@ class ArmState(StrEnum):
 
 
 ANSWERING = ArmState.ARMED, ArmState.REHEARSING
-"""The states in which every binding and value is answered, in earnest or not."""
+"""The states in which bindings and values respond, for real or as a rehearsal."""
 
 
 class Arming:
     """The switch outranks gestures: what the user has switched off, no gesture switches on.
 
     The wake gesture wakes only the person who makes it. `state` is ARMED while anyone is awake.
-    The pointer is someone's only mouse, so it stops only where they have a way to start it again.
+    The pointer may be someone's only mouse, so it stops only if they can start it again.
 
     Attributes
     ----------
@@ -77,7 +77,7 @@ class Arming:
 
     @property
     def wants_to_act(self) -> bool:
-        # After the hand has disarmed, a sensor keeps the pointer, but a new replay must not get it.
+        # Whoever disarms by hand mouse needs the pointer to arm again. A replay must not get it.
         keeps_pointer = self._disarmed_by_hand and self._source_is_trusted
         return (self.switched_on or keeps_pointer) and not self._is_demo
 
@@ -89,7 +89,7 @@ class Arming:
 
     @property
     def is_off_by_hand(self) -> bool:
-        """The hand has disarmed, or deleted its pointer, and keeps it only to undo that."""
+        """Whether the pointer is on only so that the user can undo a disarming or its deletion."""
         return self.pointer_on and (bool(self._deleted_pointers) or not self.switched_on)
 
     @property
@@ -105,7 +105,7 @@ class Arming:
         return ArmState.WAITING if state in ANSWERING and not self.is_awake(person) else state
 
     def use(self, bindings: Bindings) -> None:
-        """If the hand mouse has deleted its own binding, keep the pointer, so that it can undo."""
+        """If the user deleted the pointer by hand mouse, keep it so that they can undo that."""
         follows = bindings.live_follows
         pointers = tuple(each for each in follows if each.is_pointer)
         if pointers or not self.pointer_on:
@@ -132,7 +132,7 @@ class Arming:
         self._woken_at, self.clicked_at = {}, -math.inf
 
     def advance(self, time: float, present: Container[int | None]) -> None:
-        """People fall asleep once their wake gesture is too long ago, or they have left."""
+        """End the waking of those whose wake gesture is too long ago, or who have left."""
         self.time = time
         if self._wake and self._woken_at:
             self._woken_at = {
@@ -142,7 +142,7 @@ class Arming:
             }
 
     def see(self, detection: Detection) -> None:
-        """The wake gesture is heard while it has anything to wake."""
+        """Wake the person if this is the wake gesture, unless Kinegest is off altogether."""
         is_heard = self.pointer_on or self.state in (ArmState.WAITING, *ANSWERING)
         if is_heard and self._wake and is_same_name(detection.label, self._wake.gesture):
             self._woken_at[detection.person] = detection.time

@@ -15,7 +15,7 @@ from kinegest.control.actions.mouse import Click
 from kinegest.control.actions.worker import WIND_UP_S
 from kinegest.control.bindings.arming import ANSWERING, Arming, ArmState
 from kinegest.control.bindings.binding import Binding, Bindings
-from kinegest.control.bindings.firing import Firing
+from kinegest.control.bindings.firing import BindingRunner
 from kinegest.control.bindings.hand_signs import SignFilter
 from kinegest.control.bindings.outcome import Outcome, Result, result_of
 from kinegest.control.following.clicker import clicker
@@ -52,7 +52,7 @@ class Release(Enum):
 class Dispatcher:
     """Starts disarmed. Any thread may call it, and any thread may call back.
 
-    `Arming` holds the state, `Firing` performs bindings, and `ValueFeed` sends values. This keeps
+    `Arming` holds the state, `BindingRunner` performs bindings, and `ValueFeed` sends values. This keeps
     the three in step, under one lock.
 
     Parameters
@@ -60,7 +60,7 @@ class Dispatcher:
     on_switch_profile : callable
         It may raise `KinegestError` to fail its binding.
     claim : callable
-        Is told whether this one wants to act, and answers False if another process does so instead.
+        Is told whether this process wants to act. It answers False if another acts already.
     """
 
     def __init__(
@@ -79,7 +79,7 @@ class Dispatcher:
         self._histories: defaultdict[int, History] = defaultdict(History)
         self._bindings = Bindings()
         self._arming = Arming()
-        self._firing = Firing(self._tell, self._perform_own, self.moments_of)
+        self._runner = BindingRunner(self._tell, self._perform_own, self.moments_of)
         self._values = ValueFeed(self._report_fault)
         self._signs = SignFilter(self._values.gauge.pointed_at)
 
@@ -122,7 +122,7 @@ class Dispatcher:
         with self._changing_state():
             self._bindings = bindings
             self._arming.use(bindings)
-            self._firing.stop_repeating()
+            self._runner.stop_repeating()
 
     def use_model(self, model: Model | None) -> None:
         """The model whose dials and poses the values follow."""
@@ -133,7 +133,7 @@ class Dispatcher:
     def set_armed(self, armed: bool, *, by_key: bool = False) -> None:
         """The user's own choice. Disarming drops what waits, stops typing and releases keys.
 
-        Made by a click of the hand mouse, it leaves the pointer on. `by_key`, it never does.
+        Disarming by hand mouse leaves the pointer on. Disarming `by_key` always stops it.
         """
         with self._changing_state():
             self._arming.switch(armed, by_key=by_key)
@@ -158,20 +158,20 @@ class Dispatcher:
         self._hold_back(self._arming.rehearsals, reason, rehearsing)
 
     def take_over_if_free(self) -> None:
-        """Ask again for the right to act, for one that stands by."""
+        """While standing by, check whether the other process has given up its claim."""
         with self._changing_state():
             pass
 
     @contextmanager
     def suspended(self) -> Iterator[None]:
-        """Hold nothing, the pointer and the claim included, and let no other thread act."""
+        """Release the keys, the pointer and the claim, and block other threads meanwhile."""
         with self._changing_state():
             self.release(Release.ERROR)
             self._claim(False)
             yield
 
     def drop_signs_of_pointer(self, step: Step) -> None:
-        """Take out of a step the hand signs of the hand that points, before anything sees them."""
+        """Remove the pointing hand's signs from a step, before anything else sees them."""
         with self._lock:
             self._signs.apply(step)
 
@@ -185,8 +185,8 @@ class Dispatcher:
 
         with self._changing_state(settling=False):
             if time < self._arming.time:
-                self._firing.forget_cooldowns()
-                self._firing.stop_repeating()
+                self._runner.forget_cooldowns()
+                self._runner.stop_repeating()
             for player in step.players:
                 held[player.person] = player.held_pose
                 if player.body is not None:
@@ -198,7 +198,7 @@ class Dispatcher:
                 self._answer_presence("comes", player.person, player.number)
             for detection in step.detections:
                 self._answer_gesture(detection)
-            self._firing.repeat(time, is_held, rehearse=self._arming.is_rehearsing)
+            self._runner.repeat(time, is_held, rehearse=self._arming.is_rehearsing)
 
     def follow(self, time: float, players: Mapping[int, Seen]) -> None:
         """Send the values of the frame that was last handled. Those of anyone left out stop."""
@@ -220,13 +220,13 @@ class Dispatcher:
 
     def test(self, binding: Binding) -> None:
         """Perform a binding's action now, armed or not, if it is allowed."""
-        detection = self._made_up(binding.subject, None, binding.rules.player or 1)
+        detection = self._synthetic_detection(binding.subject, None, binding.rules.player or 1)
         with self._changing_state():
-            self._firing.test(binding, detection)
+            self._runner.test(binding, detection)
 
     def wait(self, timeout_s: float, unfinished: int = 0) -> bool:
-        """Wait until no value and at most so many actions are left; for none, no key either."""
-        return self._values.wait(timeout_s) and self._firing.wait(timeout_s, unfinished)
+        """Wait until all values are sent and at most `unfinished` actions are left."""
+        return self._values.wait(timeout_s) and self._runner.wait(timeout_s, unfinished)
 
     def release(self, why: Release) -> None:
         """Let go of everything but a pointer that stays on.
@@ -234,18 +234,18 @@ class Dispatcher:
         At a replay's end, timed holds run their time.
         """
         with self._lock:
-            self._firing.stop_repeating()
+            self._runner.stop_repeating()
             is_disarming = why in (Release.DISARMED, Release.DISARMED_BY_GESTURE)
             self._values.stop(keep_pointer=is_disarming and self.pointer_on)
             if why in (Release.DISARMED, Release.ERROR, Release.EXIT):
-                self._firing.cancel(everything=why is Release.EXIT)
+                self._runner.cancel(everything=why is Release.EXIT)
             elif why is not Release.ENDED:
-                self._firing.release_keys()
+                self._runner.release_keys()
 
     def release_player(self, number: int) -> None:
         """Let go of one player's keys. Their values stop with the first frame without them."""
         with self._lock:
-            self._firing.release_keys(number)
+            self._runner.release_keys(number)
 
     def close(self) -> None:
         """Disarm, stop whatever is running and release held keys."""
@@ -254,7 +254,7 @@ class Dispatcher:
             self.release(Release.EXIT)
             self._claim(False)
             clicker.reset()
-        self._firing.wait(WIND_UP_S)
+        self._runner.wait(WIND_UP_S)
 
     @contextmanager
     def _changing_state(self, *, settling: bool = True) -> Iterator[None]:
@@ -282,7 +282,7 @@ class Dispatcher:
             if applies:
                 self.release(Release.DISARMED)
             else:
-                self._firing.stop_repeating()
+                self._runner.stop_repeating()
 
     def _settle_claim(self) -> None:
         has_work = bool(self._bindings.entries or self._values.pointers)
@@ -291,7 +291,7 @@ class Dispatcher:
         if arming.standing_by and not was_standing_by:
             self.release(Release.DISARMED)
 
-    def _made_up(self, label: str, person: int | None, player: int) -> Detection:
+    def _synthetic_detection(self, label: str, person: int | None, player: int) -> Detection:
         time = self._arming.time
         return Detection(label, time, time, time, 1.0, person, player=player)
 
@@ -304,7 +304,7 @@ class Dispatcher:
         """Nobody can make the wake gesture before they come, so this does not wait for it."""
         bindings = (b for b in self._bindings if b.rules.enabled and b.rules.when == when)
         state = ArmState.ARMED if self.state is ArmState.WAITING else self.state
-        self._fire(bindings, self._made_up(when, person, player), state)
+        self._fire(bindings, self._synthetic_detection(when, person, player), state)
 
     def _fire(self, bindings: Iterable[Binding], detection: Detection, state: ArmState) -> None:
         own = [each for each in bindings if each.rules.player in (0, detection.player)]
@@ -313,14 +313,14 @@ class Dispatcher:
             self._arming.clicked_at = self._arming.time
             if self._values.is_pointing:
                 clicker.note_click()
-        self._firing.fire(working, detection)
+        self._runner.fire(working, detection)
         if state is ArmState.REHEARSING:
-            self._firing.fire([b for b in own if b not in working], detection, rehearse=True)
+            self._runner.fire([b for b in own if b not in working], detection, rehearse=True)
         elif state is ArmState.ARMED and self.state is ArmState.RESTING:
             self.release(Release.DISARMED_BY_GESTURE)
 
     def _works_in(self, state: ArmState, binding: Binding, detection: Detection) -> bool:
-        """While a hand points, a gesture that clicks is that pointer's button, and so works too."""
+        """A click gesture is the hand mouse's button, so it works whenever the pointer does."""
         if state is ArmState.ARMED or (state is ArmState.RESTING and binding.arms):
             return True
         return (

@@ -9,7 +9,7 @@ from kinegest.control.actions.control import OwnAction
 from kinegest.control.actions.desktop.front_window import front_window_names, is_in_front
 from kinegest.control.actions.details import details_of
 from kinegest.control.actions.keyboard import keyboard
-from kinegest.control.actions.worker import WIND_UP_S, Job, Worker
+from kinegest.control.actions.worker import WIND_UP_S, ActionWorker, Job
 from kinegest.control.bindings.binding import Binding, Bindings
 from kinegest.control.bindings.hands import unmet_hand
 from kinegest.control.bindings.outcome import Outcome, Result, result_of
@@ -20,11 +20,11 @@ from kinegest.history import Moment
 _NOT_ALLOWED = "It came with an imported profile and has not been allowed yet."
 _NOT_SENT = "Nothing was sent."
 
-_Turn = tuple[Binding, int | None]
+_BindingKey = tuple[Binding, int | None]
 """A binding, and the person whose cooldown or repeat it is."""
 
 
-class Firing:
+class BindingRunner:
     """Cooldowns and repeats go by the stream's clock, so a replay fires alike at any speed.
 
     Parameters
@@ -44,9 +44,9 @@ class Firing:
         self._on_outcome = on_outcome
         self._perform_own = perform_own
         self._moments_of = moments_of
-        self._worker = Worker()
-        self._cools_at: dict[_Turn, float] = {}
-        self._repeats: dict[_Turn, Detection] = {}
+        self._worker = ActionWorker()
+        self._cools_at: dict[_BindingKey, float] = {}
+        self._repeats: dict[_BindingKey, Detection] = {}
 
     def fire(
         self, bindings: Iterable[Binding], detection: Detection, *, rehearse: bool = False
@@ -54,12 +54,12 @@ class Firing:
         """With `rehearse`, only report what would be done."""
         # All are judged before any runs, so that one action cannot affect the next one's rules.
         for binding in [each for each in bindings if self._passes(each, detection)]:
-            turn = _turn(binding, detection)
+            key = _key_of(binding, detection)
             if binding.rules.cooldown_s:
                 self._cools_at = {t: at for t, at in self._cools_at.items() if at > detection.time}
-                self._cools_at[turn] = detection.time + binding.rules.cooldown_s
+                self._cools_at[key] = detection.time + binding.rules.cooldown_s
             if binding.rules.repeat_s:
-                self._repeats[turn] = detection
+                self._repeats[key] = detection
             if rehearse:
                 self._report(binding, detection, Result.REHEARSED, _NOT_SENT)
             else:
@@ -69,12 +69,12 @@ class Firing:
         self, time: float, is_held: Callable[[Detection], bool], *, rehearse: bool = False
     ) -> None:
         """Fire again the bindings of the poses that are still held, where that is due."""
-        for turn, last in list(self._repeats.items()):
-            binding, _ = turn
+        for key, last in list(self._repeats.items()):
+            binding, _ = key
             if not is_held(last):
-                self._repeats.pop(turn, None)
+                self._repeats.pop(key, None)
             elif time >= last.time + max(binding.rules.repeat_s, binding.rules.cooldown_s):
-                again = self._repeats[turn] = replace(last, time=time, start=last.time, end=time)
+                again = self._repeats[key] = replace(last, time=time, start=last.time, end=time)
                 self.fire([binding], again, rehearse=rehearse)
 
     def test(self, binding: Binding, detection: Detection) -> None:
@@ -105,7 +105,7 @@ class Firing:
                 keyboard.release_held_by(player)
 
         self._repeats = {
-            turn: last for turn, last in self._repeats.items() if player not in (None, last.player)
+            key: last for key, last in self._repeats.items() if player not in (None, last.player)
         }
         self._worker.submit(Job(INPUT_LANE, release, lambda _: None, WIND_UP_S, threading.Event()))
 
@@ -129,7 +129,7 @@ class Firing:
         rules = binding.rules
         if not binding.allowed:
             return _NOT_ALLOWED
-        if detection.time < self._cools_at.get(_turn(binding, detection), detection.time):
+        if detection.time < self._cools_at.get(_key_of(binding, detection), detection.time):
             return f"It fired less than {rules.cooldown_s:g} s ago."
         if rules.app and not is_in_front(rules.app):
             return f"{rules.app} is not in front."
@@ -176,6 +176,6 @@ def prepare_actions(bindings: Bindings) -> list[str]:
     return list(dict.fromkeys(problems))
 
 
-def _turn(binding: Binding, detection: Detection) -> _Turn:
-    """Whoever comes is someone new, so comings and goings share one cooldown."""
+def _key_of(binding: Binding, detection: Detection) -> _BindingKey:
+    """Each arrival has a new id, so a `when` binding has one cooldown for everyone."""
     return binding, None if binding.rules.when else detection.person

@@ -1,4 +1,4 @@
-"""The hand that has the pointer makes no hand sign: its fist is a click, and its palm points."""
+"""Drops the signs of the hand that has the pointer, since it opens and closes to click."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class SignFilter:
     def __init__(self, pointed_at: Callable[[int, str], float]) -> None:
         self._pointed_at = pointed_at
         self._signs: frozenset[str] = frozenset()
-        self._struck_out: dict[int, str] = {}
+        self._hidden: dict[int, str] = {}
 
     def use(self, model: Model | None) -> None:
         gestures = model.gestures if model else ()
@@ -32,17 +32,17 @@ class SignFilter:
     def apply(self, step: Step) -> None:
         """Take such signs out of a step, and go on hiding each for as long as it is held."""
         if step.detections or step.refusals:
-            struck = [each for each in step.detections if self._is_of_pointer(each)]
-            self._struck_out |= {each.player: each.label for each in struck}
+            dropped = [each for each in step.detections if self._is_of_pointer(each)]
+            self._hidden |= {each.player: each.label for each in dropped}
             step.detections = tuple(e for e in step.detections if not self._is_of_pointer(e))
             step.refusals = tuple(e for e in step.refusals if not self._is_of_pointer(e))
-        if self._struck_out:
+        if self._hidden:
             holders = [
                 player
                 for player in step.players
-                if player.held_pose and player.held_pose == self._struck_out.get(player.number)
+                if player.held_pose and player.held_pose == self._hidden.get(player.number)
             ]
-            self._struck_out = {each.number: self._struck_out[each.number] for each in holders}
+            self._hidden = {each.number: self._hidden[each.number] for each in holders}
             for player in holders:
                 player.held_pose = None
             step.held_pose = step.players[0].held_pose if step.players else None

@@ -74,7 +74,7 @@ class Clicker:
         self._reasons_to_rest, self._only_place = frozenset(), None
 
     def confine_clicks(self, switched_off: bool) -> None:
-        """The last click switched Kinegest off, so allow only another click there, to undo it."""
+        """After a click that disarms, allow clicks only on that spot, where they arm again."""
         self._only_place = self._clicked_on if switched_off else None
 
     def follow(self, pixel: Pixel) -> None:
@@ -113,4 +113,4 @@ class Clicker:
 
 
 clicker = Clicker()
-"""There is one, as there is one pointer."""
+"""The desktop has one pointer, so all threads share this."""

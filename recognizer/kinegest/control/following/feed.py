@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from kinegest.control.following.follow import Follow, Reading, Route
 from kinegest.control.following.gauge import Gauge, Seen
-from kinegest.control.following.sender import Sender
+from kinegest.control.following.sender import ValueSender
 from kinegest.values.aim import Aim
 
 
@@ -23,7 +23,7 @@ class ValueFeed:
         self.gauge = Gauge()
         self.pointers: tuple[Follow, ...] = ()
         self.readings: Mapping[Route, Reading] = {}
-        self._sender = Sender(on_fault)
+        self._sender = ValueSender(on_fault)
 
     @property
     def is_pointing(self) -> bool:

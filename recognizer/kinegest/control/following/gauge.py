@@ -24,7 +24,7 @@ class Seen(NamedTuple):
     held_pose: str | None = None
     progress: Callable[[], Mapping[str, float]] = dict
     may_lead: bool = True
-    """False while someone who came earlier is only hidden, and so keeps what is theirs."""
+    """False while an earlier player is only hidden, so that their values pass to nobody else."""
 
 
 class Gauge:
@@ -87,7 +87,7 @@ class Gauge:
             values.use(self._model)
 
     def read(self, time: float, players: Mapping[int, Seen]) -> dict[Route, Reading]:
-        """One frame's readings. `players` holds everyone in view by number, the first first."""
+        """One frame's readings. `players` holds everyone in view by number, in order of arrival."""
         readings: dict[Route, Reading] = {}
         hint = ""
         for place, (number, player) in enumerate(players.items()):

@@ -132,7 +132,7 @@ class PointerChannel(Channel):
         # Asked each time a hand is raised, since screens come and go.
         self._screens = self._screens or self._output.screens()
         pixel = self._mouse.position = pixel_of(value, self._screens)
-        # Some systems move it a moment later, and some keep it within a window.
+        # Some systems move the pointer late or confine it, so either place counts as the hand's.
         self._left_at = [pixel, self._mouse.position]
         clicker.follow(pixel)
         if self._in_use is Tool.DRAG:

@@ -63,7 +63,7 @@ class Output(Action, frozen=True):
         raise NotImplementedError
 
     def phase(self, value: Any) -> object:
-        """What must not be skipped: a value at which this changes is sent, however late."""
+        """A state such as a button's. A value that changes it is never skipped for a newer one."""
         return None
 
 

@@ -18,7 +18,7 @@ SILENCE_S = 1.0
 """With no frame for this long, as from a frozen sensor or a paused replay, every value stops."""
 RETRY_S = 5.0
 """How long an output that has failed is left alone."""
-_MAX_TURNS = 8
+_MAX_WAITING = 8
 """How many presses and releases may wait behind a slow output."""
 
 log = logging.getLogger(__name__)
@@ -26,14 +26,14 @@ log = logging.getLogger(__name__)
 
 @dataclass(eq=False)
 class _Queue:
-    """One route's queue. A new value replaces the last, unless a button or key turns at that.
+    """One route's queue. A new value replaces the last, unless that presses or releases.
 
     None in `waiting` stops the output.
     """
 
     route: Route
     channel: Channel | None = None
-    waiting: deque[Reading | None] = field(default_factory=lambda: deque(maxlen=_MAX_TURNS))
+    waiting: deque[Reading | None] = field(default_factory=lambda: deque(maxlen=_MAX_WAITING))
     phase: object = "stopped"
     replaceable: bool = False
     opening: bool = False
@@ -51,7 +51,7 @@ class _Queue:
         self.replaceable, self.phase = phase == self.phase, phase
 
 
-class Sender:
+class ValueSender:
     """Any thread may call it. `on_fault` is told once when an output starts to fail."""
 
     def __init__(self, on_fault: Callable[[Follow, str], object]) -> None:
@@ -122,7 +122,7 @@ class Sender:
                         self._serving = self._is_busy = False
                         return
                     due = self._take_waiting()
-                is_behind = sum([self._attend(*each) for each in due]) > 0
+                is_behind = sum([self._send_waiting(*each) for each in due]) > 0
 
     def _is_silent(self) -> bool:
         return time.monotonic() - self._heard_at >= SILENCE_S
@@ -141,7 +141,7 @@ class Sender:
                 threading.Thread(target=self._open, args=(queue,), daemon=True).start()
         return due
 
-    def _attend(self, queue: _Queue, channel: Channel, values: list[Reading | None]) -> bool:
+    def _send_waiting(self, queue: _Queue, channel: Channel, values: list[Reading | None]) -> bool:
         """True if the queue has more to do in a moment."""
         try:
             for value in values:

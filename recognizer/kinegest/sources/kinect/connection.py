@@ -74,7 +74,7 @@ class Connection:
         return None
 
     def stand_by(self) -> None:
-        """Give way to another model. What was the matter with this one will be out of date."""
+        """Close while another model is in use, and forget this one's fault, which may pass."""
         self.close()
         if self.status.state is not SourceState.NO_RUNTIME:
             self.status = self._no_sensor

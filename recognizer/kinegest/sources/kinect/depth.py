@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from kinegest.skeleton import N_JOINTS, Floats, Joint
+from kinegest.skeleton import N_JOINTS, PALMS, WRISTS, Floats, Joint
 
 FOCAL_LENGTH_PX = 525.0
 PATCH_M = 0.04
@@ -40,7 +40,7 @@ def _both(*names: str) -> list[Joint]:
 
 _TRUNK = [Joint.SPINE_BASE, Joint.SPINE_MID, Joint.SPINE_SHOULDER, Joint.HEAD]
 _TRUNK += _both("SHOULDER", "HIP")
-_ELBOWS, _WRISTS, _HANDS = _both("ELBOW"), _both("WRIST"), _both("HAND")
+_ELBOWS = _both("ELBOW")
 _LIMBS = [
     # A joint, where its limb starts, how far from there a tall person's can be, and the joint that
     # it follows when its own depth is not believed. That one comes earlier in this list.
@@ -85,7 +85,7 @@ class DepthPlacer:
         distances = np.full(N_JOINTS, np.nan)
         distances[_TRUNK] = middle + self._trunk_offsets_m + TRUNK_RADIUS_M
         for joint, root, reach_m, followed in _LIMBS:
-            patch_m = HAND_PATCH_M if joint in _WRISTS + _HANDS else PATCH_M
+            patch_m = HAND_PATCH_M if joint in WRISTS + PALMS else PATCH_M
             distance = _surface(depth, pixels[joint], patch_m * pixels_per_m) + LIMB_RADIUS_M
             if math.dist(rays[joint] * distance, rays[root] * distances[root]) <= reach_m:
                 distances[joint] = distance
@@ -139,7 +139,7 @@ def _surface(depth: Depth, pixel: Floats, radius_px: float) -> float:
 
 def _is_covered(places_m: Floats) -> NDArray[np.bool_]:
     """Which trunk joints are behind or beside a forearm or a hand."""
-    halfway = (places_m[_ELBOWS] + places_m[_WRISTS]) / 2
-    forearms = np.concatenate([halfway, places_m[_ELBOWS + _WRISTS + _HANDS]])
+    halfway = (places_m[_ELBOWS] + places_m[WRISTS]) / 2
+    forearms = np.concatenate([halfway, places_m[_ELBOWS + WRISTS + PALMS]])
     gaps = np.linalg.norm(places_m[_TRUNK, None] - forearms, axis=-1)
     return (gaps < COVERED_WITHIN_M).any(axis=1)

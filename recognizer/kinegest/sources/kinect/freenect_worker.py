@@ -62,7 +62,7 @@ def _shots() -> Generator[Shot | SourceStatus, None, None]:
                     bgr = partial(np.ascontiguousarray, capture.rgb[..., ::-1])
                     yield Shot(capture.time, bgr, partial(measurer.measure, capture))
                 elif camera.is_plugged_in():
-                    yield SourceStatus(SourceState.WAITING)  # It fails if the parent has gone.
+                    yield SourceStatus(SourceState.WAITING)  # Printing it fails if the parent died.
                 else:
                     raise FreenectError("unplugged")
         except FreenectError as error:

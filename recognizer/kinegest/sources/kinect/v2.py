@@ -15,7 +15,7 @@ import numpy as np
 from kinegest.rig import BODY
 from kinegest.skeleton import N_JOINTS, Body, HandState, Joint
 from kinegest.sources.base import SourceState
-from kinegest.sources.hand_states import HandTrust
+from kinegest.sources.hand_states import HandStateFilter
 from kinegest.sources.kinect.model import KinectModel, SensorFault, SensorFrame, file_version
 from kinegest.sources.kinect.v2_sdk import LIBRARY, load_sdk, require_runtime
 
@@ -69,7 +69,7 @@ class V2Sensor:
         self._sensor: Any = None
         self._reader: Any = None
         self._watched: list[int] = []
-        self._trust = HandTrust()
+        self._hand_filter = HandStateFilter()
         with self._faults(), ExitStack() as undo:
             sdk.comtypes.CoInitializeEx()
             undo.callback(sdk.comtypes.CoUninitialize)
@@ -130,7 +130,7 @@ class V2Sensor:
         filled = (self._sdk._Joint * N_JOINTS)()
         body.GetJoints(N_JOINTS, filled)
         joints = np.frombuffer(filled, JOINT_LAYOUT)
-        body_id, trusted = body.TrackingId, self._trust.state
+        body_id, trusted = body.TrackingId, self._hand_filter.state
         left, right = HandState(body.HandLeftState), HandState(body.HandRightState)
         return Body(
             np.where(joints["state"][:, None] == NOT_TRACKED, np.nan, joints["position"]),

@@ -28,8 +28,8 @@ class Held(msgspec.Struct):
     buttons: list[str]
 
 
-class _Note:
-    """It is locked while its process lives, so an unlocked note is one that was left behind."""
+class _HeldFile:
+    """The file is locked while its process lives, so an unlocked one was left behind."""
 
     def __init__(self) -> None:
         self._changing = threading.Lock()
@@ -62,7 +62,7 @@ class _Note:
                 _delete(lock)
 
 
-note = _Note()
+note = _HeldFile()
 
 
 def left_behind() -> Iterator[Held]:

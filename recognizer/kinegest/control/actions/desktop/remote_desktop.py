@@ -141,7 +141,7 @@ class RemoteSession:
                 portal.close()
             with self._changed:
                 self._grant, self._problem, self._asked_at = grant, problem, None
-                # The user's no stands, so that gestures do not keep bringing up the dialog.
+                # A refusal is final, so that gestures do not keep bringing up the dialog.
                 is_final = problem in (REFUSED, NO_SCREEN)
                 self._retry_at = math.inf if is_final else time.monotonic() + RETRY_S
                 self._changed.notify_all()

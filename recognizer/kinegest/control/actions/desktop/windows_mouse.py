@@ -92,7 +92,7 @@ class WindowsMouse(PynputMouse):
             _send_move(*_absolute(*place), _ABSOLUTE_OVER_ALL_SCREENS)
         elif self._is_steering() and place != self._put_at:
             _send_move(place[0] - self._put_at[0], place[1] - self._put_at[1])
-        # Windows accelerates a step, and drops input without a word. This is exact, and tells.
+        # SendInput is accelerated and fails silently. SetCursorPos is exact and reports failure.
         if not user32.SetCursorPos(*place):
             raise ActionError(OUT_OF_REACH)
         self._put_at, self._put_time = place, time.monotonic()
