@@ -18,7 +18,7 @@ DOOMED = """
 import os, sys
 from kinegest.profile import Profile
 
-profile, left = Profile(sys.argv[1], write=True), int(sys.argv[2])
+profile, left = Profile(folder, write=True), point
 
 def count(half_written=None):
     global left
@@ -29,7 +29,7 @@ def count(half_written=None):
         os._exit(9)
 
 def audit(event, arguments):
-    if event in ("open", "os.rename", "os.remove") and sys.argv[1] in str(arguments[0]):
+    if event in ("open", "os.rename", "os.remove") and folder in str(arguments[0]):
         count()
 
 os.fsync = count
@@ -38,6 +38,21 @@ profile.add_negative(profile.gesture("wave").takes[0][2:])
 profile.rename("push", "shove")
 profile.remove_gesture("wave")
 profile.close()
+"""
+# Runs that on a new copy for each point in turn, until one is past its last operation.
+# A fork spares each run the imports.
+EVERY_POINT = f"""
+import itertools, multiprocessing, os, shutil, sys
+import kinegest.profile
+
+context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+for point in itertools.count(1):
+    folder = shutil.copytree(sys.argv[1], os.path.join(sys.argv[2], f"{{point:03}}"))
+    run = context.Process(target=exec, args=({DOOMED!r}, dict(folder=folder, point=point)))
+    run.start()
+    run.join()
+    if run.exitcode != 9:
+        sys.exit(run.exitcode)
 """
 
 
@@ -54,15 +69,11 @@ def test_a_kill_at_any_point_leaves_a_saved_state(profile, content, tmp_path):
         change()
         states.append(content(profile))
     reached = []
-    for point in itertools.count(1):
-        folder = shutil.copytree(original, tmp_path / f"killed-{point}")
-        code = subprocess.run([sys.executable, "-c", DOOMED, folder, str(point)]).returncode
+    subprocess.run([sys.executable, "-c", EVERY_POINT, original, tmp_path / "killed"], check=True)
+    for folder in sorted((tmp_path / "killed").iterdir()):
         assert not Profile(folder).warnings
         with Profile(folder, write=True) as reopened:
             reached.append(states.index(content(reopened)))
-        if code == 0:
-            break
-        assert code == 9
     assert reached == sorted(reached) and set(reached) == {0, 1, 2, 3}
     assert len(reached) > 15
 
