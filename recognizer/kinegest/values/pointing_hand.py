@@ -121,8 +121,9 @@ class PointingHand:
         """A hand that was raised already closed presses nothing, nor does one that is dropping."""
         closed, was_closed = self.grip.closed, self._was_closed
         self._was_closed, self._dwelt_since = closed, self.person.time
-        # Should the hand states stop, a hand that only hovers here must not dwell.
-        self._must_leave = self.pointed
+        if self.grip.reported_at == self.person.time:
+            # Should the hand states stop now, a hand that only stays here must not dwell.
+            self._must_leave = self.pointed
         may_press &= -self._velocity.imag < _DROPPING_PER_S
         pressed = bool(closed and (self.pressed or (was_closed is False and may_press)))
         if pressed != self.pressed and closed is not None:

@@ -395,6 +395,20 @@ def test_each_player_has_values_of_their_own():
     assert found == [(0, 0.3), (2, 0.3), (4, 0.8), (4, 0.8)]
 
 
+def test_only_the_first_players_pointer_is_followed_until_the_next_takes_over():
+    gauge = Gauge(
+        Follow.of_table({"value": value, "osc": f"localhost:9/{address}"})
+        for value, address in (("pointer.x", "first"), ("room.x", "{player}"))
+    )
+    first, second = (Puppet(id=n, right=aiming(x, 0.6)).wait(4) for n, x in enumerate((0.2, 0.8)))
+    pointed = []
+    for frame in together(first, second):
+        players = {body.id + 1: Seen(body) for body in frame.bodies[frame.time > 2 :]}
+        readings = gauge.read(frame.time, players)
+        pointed += [round(value, 1) for route, value in readings.items() if route.player == 0]
+    assert list(dict.fromkeys(pointed)) == [0.2, 0.8]
+
+
 def test_a_value_does_not_pass_to_the_next_player_while_the_first_is_hidden(following, osc):
     rig = following({"value": "room.x", "osc": f"127.0.0.1:{osc.port}/x"})
     rig.session.stream.tracker.people = 2

@@ -52,8 +52,8 @@ class Release(Enum):
 class Dispatcher:
     """Starts disarmed. Any thread may call it, and any thread may call back.
 
-    `Arming` holds the state, `BindingRunner` performs bindings, and `ValueFeed` sends values. This keeps
-    the three in step, under one lock.
+    `Arming` holds the state, `BindingRunner` performs bindings, and `ValueFeed` sends values.
+    This keeps the three in step, under one lock.
 
     Parameters
     ----------
