@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from functools import cache
 
 import numpy as np
 import pytest
@@ -27,9 +28,10 @@ def events_of(frames, model):
 @pytest.fixture
 def as_spotted(kinegest):
     """The labels that the frames give, once they are seen to be `spot`'s events for the file."""
+    loaded = cache(load_model)
 
     def compare(frames, model_path, path):
-        live = events_of(frames, load_model(model_path))
+        live = events_of(frames, loaded(model_path))
         printed = kinegest("spot", model_path, path, "--json").stdout
         spotted = [json.loads(line) for line in printed.splitlines()]
         assert [found.label for found in live] == [event["label"] for event in spotted]
