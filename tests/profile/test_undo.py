@@ -19,6 +19,7 @@ from kinegest.profile import (
     rename_profile,
     restore_profile,
 )
+from kinegest.profile.catalogue import add_starter_gestures
 from kinegest.synthetic import gesture_take
 
 TAKE = gesture_take("push", fps=5)
@@ -146,6 +147,18 @@ def test_a_new_default_that_holds_anything_is_not_replaced(fresh):
         profile.add_takes("new", [TAKE])
     assert Profile(restore_profile(deleted)).name == "default (2)"
     assert "new" in Profile(default_folder())
+
+
+@pytest.mark.parametrize(("sensitivity", "name"), [(1.0, "default"), (1.3, "default (2)")])
+def test_a_new_default_is_replaced_only_if_its_ready_gestures_are_as_they_came(
+    fresh, sensitivity, name
+):
+    fresh().close()
+    deleted = delete_profile(default_folder())
+    with Profile(default_folder(), write=True) as profile:
+        add_starter_gestures(profile)
+        profile.configure("wave", sensitivity=sensitivity)
+    assert Profile(restore_profile(deleted)).name == name
 
 
 def test_a_renamed_gesture_does_what_it_did_and_no_more(fresh):

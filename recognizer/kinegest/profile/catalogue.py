@@ -19,6 +19,7 @@ from kinegest.profile.manifest import (
     BINDINGS,
     INBOX,
     MANIFEST,
+    Entry,
     Manifest,
     encode_manifest,
     is_profile,
@@ -140,13 +141,16 @@ def restore_profile(deleted: Path) -> Path:
 
 def displaces_default(deleted: Path) -> bool:
     """Whether restoring it replaces a new, unused default profile. Close that one first."""
+    from kinegest.recognition.starter import starter_gestures
+
     default = default_folder()
     if _home_of(deleted) != default or not is_profile(default):
         return False
     others = [path for path in default.rglob("[!.]*") if path.is_file() and path.name != MANIFEST]
     with suppress(FileError):
         manifest = read_manifest(default)
-        own = tuple(each for each in manifest.gestures if each.takes or not each.settings.ready)
+        untouched = [Entry(name=each.name, settings=each.settings) for each in starter_gestures()]
+        own = tuple(each for each in manifest.gestures if each not in untouched)
         return not others and replace(manifest, gestures=own) == Manifest(name=default.name)
     return False
 
