@@ -8,6 +8,7 @@ import sys
 from contextlib import ExitStack, closing
 
 import pytest
+import tomlkit
 
 from control.actions.receivers import PATIENCE_S
 from kinegest.control.actions.base import Trigger
@@ -15,11 +16,15 @@ from kinegest.control.actions.keys import Keys
 from kinegest.control.actions.leftovers import release_leftovers
 from kinegest.control.bindings.arming import ArmState
 from kinegest.profile import create_profile, delete_profile
+from kinegest.session.front_door import SourceSettings
 from kinegest.session.reports import Notice
+from kinegest.session.runner import Runner
 from kinegest.session.session import Session
 from kinegest.storage.formats import write_take
+from kinegest.storage.places import DEMO_SESSION
 from kinegest.synthetic import Script
-from session.rig import gesture, make_profile, session, started, write_bindings
+from kinegest_app.state.preferences import Preferences
+from session.rig import Sensor, gesture, make_profile, session, started, write_bindings
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals or modes")
 SECRET = "hunter2"
@@ -230,3 +235,39 @@ def test_logs_are_the_owners_alone_even_earlier_ones(run, user_folder):
     run()
     modes = {each.name: stat.S_IMODE(each.stat().st_mode) for each in logs.iterdir()}
     assert modes == {"run.log": 0o600, "window.log.1": 0o600}
+
+
+@pytest.mark.parametrize(("source", "sends"), [("demo", False), (f"replay:{DEMO_SESSION}", True)])
+def test_the_demo_reaches_no_outlet_and_its_recording_reaches_all(
+    kinegest, tmp_path, osc, other_application, source, sends
+):
+    to, ran = f"127.0.0.1:{osc.port}", tmp_path / "ran"
+    tables = {
+        "binding": [
+            {"gesture": "push", "osc": f"{to}/gesture"},
+            {"when": "comes", "osc": f"{to}/comes"},
+            {"gesture": "push", "keys": "a"},
+            {"gesture": "push", "run": [sys.executable, "-c", f"open({str(ran)!r}, 'w')"]},
+        ],
+        "follow": [{"value": "room.x", "osc": f"{to}/value"}],
+    }
+    folder = make_profile(tmp_path / "p", [gesture("push")])
+    (folder / "bindings.toml").write_text(tomlkit.dumps(tables), encoding="utf-8")
+    patch = "--wekinator", "--wekinator-out", to
+    result = kinegest("run", "--source", source, "--speed", "inf", "--profile", folder, *patch)
+    assert "push" in result.stdout
+    everywhere = {"/gesture", "/comes", "/value", "/output_1", "/wek/outputs"}
+    assert {address for address, *_ in osc.everything()} == (everywhere if sends else set())
+    assert (ran.exists(), bool(other_application.presses())) == (sends, sends)
+
+
+@pytest.mark.parametrize("name", ["replay:a.csv", "Replay:a.csv", "webcam:talk.mp4", "DEMO"])
+def test_no_kind_of_recording_is_armed_for_having_been_the_last_source(
+    kinegest, talk, monkeypatch, name
+):
+    armed = []
+    Preferences().set("source", name)
+    monkeypatch.setattr(SourceSettings, "open", lambda *_, **__: Sensor())
+    monkeypatch.setattr(Runner, "run", lambda self, _: armed.append(self._armed))
+    assert "fires nothing" in kinegest("run", "--profile", talk).stderr
+    assert armed == [False]

@@ -7,6 +7,7 @@ from kinegest.errors import KinegestError
 from kinegest.limits import MAX_PEOPLE
 from kinegest.orientation import AS_GIVEN, Orientation
 from kinegest.session.front_door import SourceSettings
+from kinegest.sources.cameras import BY_NAME
 from kinegest.sources.opening import available_source, path_in
 from kinegest.storage.places import DEMO_SESSION
 from kinegest.tracker import Zone
@@ -16,7 +17,9 @@ DEMO = "demo"
 
 
 def is_replay(spec: str) -> bool:
-    return spec == DEMO or spec.startswith("replay:")
+    kind, _, detail = tidy_spec(spec).partition(":")
+    is_camera = not detail or detail.isdecimal() or detail.startswith(BY_NAME)
+    return kind in (DEMO, "replay") or (kind == "webcam" and not is_camera)
 
 
 def usual_source(preferences: Preferences) -> str:

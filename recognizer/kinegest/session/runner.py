@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
+from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.outcome import Outcome
 from kinegest.errors import KinegestError
 from kinegest.events import Detection, Refusal
@@ -17,6 +18,9 @@ from kinegest.session.session import Session
 from kinegest.session.wekinator.bridge import Wekinator
 from kinegest.sources.base import Source, SourceState, SourceStatus
 from kinegest.sources.capture import POLL_S
+
+_RELAYING = ArmState.ARMED, ArmState.STANDING_BY, ArmState.WAITING
+"""Wekinator's outputs are no bindings: no window takes them over, and none needs waking."""
 
 log = logging.getLogger(__name__)
 
@@ -150,7 +154,8 @@ class Runner:
                     self._wekinator.use(self._names, self.session.model, self._path)
 
     def _relay(self, wekinator: Wekinator, step: Step | None) -> None:
-        if step is not None and step.body is not None and wekinator.running:
+        is_on = wekinator.running and self.session.switchboard.dispatcher.state in _RELAYING
+        if is_on and step is not None and step.body is not None:
             wekinator.send(step.detections, self.session.stream.confidences)
 
     def _log_what_is_loaded(self) -> None:

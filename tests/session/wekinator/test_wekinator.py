@@ -10,6 +10,7 @@ import pytest
 from pythonosc.udp_client import SimpleUDPClient
 
 from control.actions.receivers import PATIENCE_S
+from kinegest.control.bindings.switch_command import send_switch_command
 from kinegest.profile import Profile, deleted_profiles, restore_profile
 from kinegest.recognition.model import train
 from kinegest.recognition.model_file import save_model
@@ -99,6 +100,19 @@ def test_a_patch_records_runs_and_gets_each_gesture_once_repeats_included(osc):
     assert min(first) < 1 < max(first) < math.inf
     assert min(third) < 1
     assert set(unused) == {math.inf}
+
+
+def test_disarming_silences_the_outputs_until_it_is_armed_again(osc, tmp_path):
+    with patch_on(make_profile(tmp_path / "p", [gesture("circle_clockwise")]), osc) as patch:
+        send_switch_command(armed=False)
+        patch.log.expect("Disarmed")
+        patch.move(session("circle_clockwise"))
+        patch.log.expect("circle_clockwise")
+        assert osc.everything() == []
+        send_switch_command(armed=True)
+        patch.log.expect("Armed")
+        patch.move(session("circle_clockwise"))
+    assert outputs(osc.everything()) == [("/output_1",)]
 
 
 def test_wekinators_mouse_examples_work_unchanged(osc):
