@@ -6,6 +6,7 @@ import pytest
 import tomlkit
 
 from kinegest import train
+from kinegest.exercises.plan import PlanItem
 from kinegest.gesture import Gesture, GestureSettings
 from kinegest.profile import Profile
 from kinegest.recognition.needs import needs_of_model
@@ -103,3 +104,15 @@ def test_a_gesture_needs_the_limbs_that_make_it_and_one_of_the_hand_none():
     pinch = hand_take([(0, "open"), (0.4, "open"), (0.7, "pinch"), (1, "open"), (1.4, "open")])
     ready = Gesture("next", (), GestureSettings(ready="swipe_left"))
     assert needs_of_model(train([Gesture("pinch", [pinch]), ready])) == Needs(fingers=True)
+
+
+def test_the_tracker_goes_on_for_a_plan_while_nothing_is_shown(session):
+    session.use_profile(Profile(session.profile.folder, write=True))
+    session.change_profile(lambda profile: profile.add_takes("punch", [gesture_take("push")]))
+    session.watched, followed = False, []
+    for plan in ([], [PlanItem(gesture="punch")]):
+        session.change_profile(lambda profile, plan=plan: profile.set_plan(plan))
+        session.poll()
+        session.poll()
+        followed.append(session.source.needs.person)
+    assert followed == [False, True]

@@ -7,8 +7,7 @@ from kinegest.errors import KinegestError
 from kinegest.limits import MAX_PEOPLE
 from kinegest.orientation import AS_GIVEN, Orientation
 from kinegest.session.front_door import SourceSettings
-from kinegest.sources.cameras import BY_NAME
-from kinegest.sources.opening import available_source, path_in
+from kinegest.sources.opening import BY_NAME, available_source, path_in
 from kinegest.storage.places import DEMO_SESSION
 from kinegest.tracker import Zone
 from kinegest_app.state.preferences import Preferences

@@ -234,7 +234,9 @@ class Session:
                 report = report.relabelled(name)
             # It is saved before it is shown, so that no count that was seen can be lost.
             if isinstance(report.event, Detection):
-                self.tally.note(report.event, report.seen_at)
+                is_replay = self.source is not None and not self.source.live
+                only_watched = is_replay and report.state is ArmState.DISARMED
+                self.tally.note(report.event, report.seen_at, only_watched)
         self._on_report(report)
 
     def _follow_renames(self, before: Sequence[Gesture], after: Sequence[Gesture]) -> None:
@@ -315,12 +317,13 @@ class Session:
     def _ask_for_needs(self) -> None:
         gestures, bindings = self.model.gestures if self.model else (), self.switchboard.bindings
         needs = self._model_needs | needs_of_bindings(bindings, gestures)
+        has_plan = self.profile is not None and bool(self.profile.plan)
         if self.stream.listeners_need_fingers:
             needs |= ALL_IN_VIEW
         elif self.models.training:
             # A model that is on its way may need fingers from its first frame.
             needs |= Needs(fingers=True)
-        elif not (self.watched or is_in_use(bindings, gestures, self.control.state)):
+        elif not (self.watched or has_plan or is_in_use(bindings, gestures, self.control.state)):
             needs = NOTHING
         self.needs = needs
         ask_for(self.source, needs)

@@ -18,6 +18,7 @@ MAX_UNSAVED = 10_000
 """So many repetitions wait in memory for a full disk to have room again."""
 MAX_CORRECTABLE = 200
 """So many of the latest events can be found again by a correction."""
+NOT_KEPT = "A replay is added to the history only while it is armed, or during a workout."
 
 
 class Tally:
@@ -32,14 +33,17 @@ class Tally:
         None where no profile is open.
     paused : bool
         Nothing is counted, as during a lesson.
+    in_workout : bool
+        The user has started the plan, which asks for any source's repetitions to be kept.
     """
 
     def __init__(self, reports: Reports) -> None:
         self.history: ExerciseHistory | None = None
-        self.paused = False
+        self.paused = self.in_workout = False
         self._reports = reports
         self._profile: Profile | None = None
         self._source, self._is_demo = "", False
+        self._is_only_watched = self._has_explained = False
         self._day = date.today()
         self._counts: Counter[tuple[str, int]] = Counter()
         self._demo_counts: Counter[tuple[str, int]] = Counter()
@@ -66,10 +70,13 @@ class Tally:
 
     def use_source(self, title: str, is_demo: bool) -> None:
         self._source, self._is_demo = title, is_demo
+        self._is_only_watched = self._has_explained = False
 
-    def note(self, detection: Detection, made_at: datetime) -> None:
+    def note(self, detection: Detection, made_at: datetime, only_watched: bool = False) -> None:
+        """A replay that is `only_watched` is not kept, or old repetitions would pass for new."""
         if self.paused:
             return
+        self._is_only_watched = only_watched and not self.in_workout
         if self._is_demo:
             self._demo_counts[detection.label, detection.player] += 1
         else:
@@ -152,7 +159,12 @@ class Tally:
             except FileError as error:
                 self._complain(error)
         self._latest += added
-        self._unsaved += filter(self._belongs_in_history, added)
+        to_keep = list(filter(self._belongs_in_history, added))
+        if not self._is_only_watched:
+            self._unsaved += to_keep
+        elif to_keep and not self._has_explained:
+            self._has_explained = True
+            self._reports.post(Notice(NOT_KEPT))
         if removed or self._unsaved:
             self.save()
             self._reports.tell(Change.HISTORY)

@@ -69,6 +69,7 @@ class WorkoutView(QWidget):
     def begin(self, plan: Sequence[PlanItem]) -> None:
         self.workout, self._heard, self._remark_ends = Workout(plan), (Stage.WORK, 0), 0.0
         self._follow_profile()
+        self._workspace.tally.in_workout = True
         self._timer.start()
         play(Sound.GO)
         self.refresh()
@@ -160,7 +161,7 @@ class WorkoutView(QWidget):
 
     def _close(self) -> None:
         if (workout := self.workout) is not None:
-            self.workout = None
+            self.workout, self._workspace.tally.in_workout = None, False
             self._timer.stop()
             self.closed.emit(workout.stage is Stage.OVER)
 
