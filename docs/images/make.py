@@ -108,9 +108,8 @@ class Studio:
         wait_until(lambda: not self.workspace.training)
 
     def teach_exercise(self, name, takes):
-        self.workspace.teach_exercise()
+        self.workspace.teach(name, "exercise")
         page = self.window.page("teaching")
-        page.setup.name.setText(name)
         page.setup.n_takes.setValue(len(takes))
         page.setup.start.click()
         wait_until(lambda: page.coach.lesson)

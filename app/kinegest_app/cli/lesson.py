@@ -35,7 +35,7 @@ def teach_profile(
     from kinegest.profile import Profile, default_folder
     from kinegest.teaching.clashes import find_clashes
     from kinegest.teaching.feeds import default_takes
-    from kinegest.teaching.keeping import ProfileKeeper
+    from kinegest.teaching.keeping import ProfileKeeper, making_way
     from kinegest.teaching.subject import subject_in
 
     check_name(name)
@@ -44,11 +44,16 @@ def teach_profile(
             warn(warning)
         subject = subject_in(profile, name, **settings)
         profile.check_room(name, n_takes or default_takes(subject.settings.dial))
-        keep = partial(ProfileKeeper(subject).keep, profile)
-        takes = _give_lesson(open_steps, subject, n_takes, pace, keep)
+        keeper = ProfileKeeper(subject)
+        takes = _give_lesson(open_steps, subject, n_takes, pace, partial(keeper.keep, profile))
         click.echo(f"Saved {len(takes)} of {name!r} to {profile.folder}")
-        for clash in find_clashes(profile.snapshot(), subject.name):
-            warn(clash.message)
+        clashes = find_clashes(profile.snapshot(), subject.name)
+        if spare := keeper.spare_rivals(profile, clashes):
+            keeper.switch_off(profile, spare)
+            warn(making_way(spare))
+        for clash in clashes:
+            if clash.other.name not in spare:
+                warn(clash.message)
 
 
 def fill_folder(

@@ -83,6 +83,9 @@ class MainWindow(QMainWindow):
 
     def show_page(self, name: str) -> None:
         self.page(name)
+        if self.top_bar.isHidden():
+            # From the welcome, Qt would give it to Record, where a presenter's Space would land.
+            self._stack.setFocus()
         self._stack.setCurrentWidget(self._scrollers[name])
         self.top_bar.setVisible(name != WELCOME)
         if name != WELCOME:

@@ -28,7 +28,7 @@ from kinegest_app.gui.source_choice import SourceChoice
 from kinegest_app.gui.widgets.tasks import Task
 from kinegest_app.state.faults import report_unexpected
 from kinegest_app.state.preferences import Preferences
-from kinegest_app.state.status import Situation
+from kinegest_app.state.status import COUNTED, Situation
 
 if TYPE_CHECKING:
     from kinegest.recognition.engine import Step
@@ -74,8 +74,7 @@ class Workspace(Session, QObject):
     history_changed = Signal()
     picture_toggled = Signal()
     page_requested = Signal(str)
-    teach_requested = Signal(str)
-    exercise_lesson_requested = Signal()
+    teach_requested = Signal(str, str)
     binding_requested = Signal(str)
     closing = Signal()
 
@@ -132,6 +131,11 @@ class Workspace(Session, QObject):
         return not (self.read_only or self.using_starter)
 
     @property
+    def can_keep_takes(self) -> bool:
+        """The demo's person is synthetic, and must not become a take of the user's."""
+        return self.can_learn and self.source is not None and not self.sources.is_demo
+
+    @property
     def situation(self) -> Situation:
         failure = self.view.failure
         if failure and not isinstance(failure, KinegestError):
@@ -146,6 +150,14 @@ class Workspace(Session, QObject):
             compiled=self._compiled,
             pointer_hint=self.view.pointer_hint,
         )
+
+    @property
+    def uses(self) -> dict[str, str]:
+        """What each gesture does, for those that do anything."""
+        planned = {item.gesture for item in self.profile.plan} if self.profile else set()
+        counted = {g.name for g in self.gestures if g.settings.exercise or g.name in planned}
+        bound = {each.name: self.control.bindings.summary(each.name) for each in self.gestures}
+        return {name: does or COUNTED for name, does in bound.items() if does or name in counted}
 
     def picture_of(self, gesture: Gesture) -> Take | None:
         """The take that stands for a gesture, without the raising and lowering of the hand."""
@@ -239,14 +251,10 @@ class Workspace(Session, QObject):
     def show_page(self, name: str) -> None:
         self.page_requested.emit(name)
 
-    def teach(self, name: str = "") -> None:
-        """Go to teaching: a new gesture, or more takes of the one named."""
+    def teach(self, name: str = "", kind: str = "movement") -> None:
+        """Go to teaching: a new gesture of that kind, or more takes of one that has the name."""
         self.show_page("teaching")
-        self.teach_requested.emit(name)
-
-    def teach_exercise(self) -> None:
-        self.teach()
-        self.exercise_lesson_requested.emit()
+        self.teach_requested.emit(name, kind)
 
     def close(self) -> None:
         if not self.closed:

@@ -7,6 +7,7 @@ import numpy as np
 
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.outcome import Outcome, Result
+from kinegest.exercises.wording import figures_in_words
 from kinegest.gesture import shown_name
 from kinegest.recognition.engine import Step
 from kinegest.session.reports import Sighting
@@ -22,6 +23,8 @@ HINT_AFTER_S = 1.0
 """How long a hint must hold before it is shown, so that it does not flicker."""
 NEAR_MISS_S = 4.0
 RATE_OVER_S = 2.0
+COUNTED = "Counted"
+"""What an exercise does, when it is bound to nothing."""
 
 TROUBLES = {
     SourceState.WAITING: "Waiting for the sensor",
@@ -102,7 +105,7 @@ class Announcer:
         self._step: Step | None = None
 
     def note_sighting(self, sighting: Sighting, action: str, now: float) -> None:
-        """`action` is what its gesture is bound to. Only a bound one's near miss is told."""
+        """`action` is what its gesture is used for. An unused one's near miss is not told."""
         if sighting.fired:
             self._latest, self._action, self._detected_at = sighting, action, now
             self._near_miss = ""
@@ -151,6 +154,8 @@ class Announcer:
         name, outcome = shown_name(latest.event.label), self._outcome
         if not self._action:
             return Headline(name, "body", "Not bound to anything.")
+        if self._action == COUNTED:
+            return Headline(name, "good", f"{COUNTED}. {figures_in_words(latest.event)}".strip())
         if latest.state is ArmState.REHEARSING:
             return Headline(name, "good", f"{self._action} (not sent)")
         if latest.state is not ArmState.ARMED:

@@ -45,6 +45,11 @@ class Clash:
     other: Gesture
 
     @property
+    def can_steal(self) -> bool:
+        """Whether the other may fire in place of the new one. Exercises are counted regardless."""
+        return self.kind is not Kind.CONTAINED and not self.new.settings.exercise
+
+    @property
     def message(self) -> str:
         return self.kind.value.format(new=self.new.name, other=self.other.name)
 

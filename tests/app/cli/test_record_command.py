@@ -161,3 +161,10 @@ def test_mistakes_are_refused_before_anyone_performs(
     assert result.exit_code != 0 and cause in result.stderr
     assert "Keep still" not in result.stderr and "Recording" not in result.stderr
     assert (tmp_path / "kept.csv").read_bytes() == b"mine"
+
+
+def test_an_unused_ready_gesture_gives_way_to_a_taught_one_like_it(kinegest, pushes):
+    folder = create_profile("new", starter=True)
+    result = kinegest("record", *pushes, "--profile", folder, "--gesture", "go")
+    assert "Switched off the ready “push”" in result.stderr
+    assert not Profile(folder).is_on("push") and Profile(folder).is_on("wave")

@@ -88,7 +88,7 @@ class Driver:
         self.workspace.sources.use(sensor, "kinect")
         return sensor
 
-    def play(self, sensor, frames):
+    def play(self, sensor, frames, each_drawing=lambda: None):
         """Give a sensor more frames, after a break, no faster than the window takes them in."""
         view = self.workspace.view
         offset_s = 0 if view.step is None else view.step.frame.time + 0.6
@@ -97,8 +97,11 @@ class Driver:
             while self.workspace.view.n_frames < count and self.workspace.view.running:
                 time.sleep(0.0005)
             if count % FRAMES_A_DRAWING == 0:
+                self.workspace.poll()
+                each_drawing()
                 QApplication.processEvents()
         self.until(lambda: not self.workspace.reports)
+        each_drawing()
 
     def banner(self, words):
         def matching():

@@ -21,6 +21,7 @@ from kinegest_app.gui.shell.zone_dialog import ZoneDialog
 from kinegest_app.gui.widgets.scroller import Scroller
 
 SMALL = (960, 500)
+DEEPEST_NESTING = 20
 DOUBLE_SCALE = """
 from PySide6.QtWidgets import QApplication
 from kinegest_app.gui.display import start_qt
@@ -56,12 +57,20 @@ def every_page(window):
         for index in range(tabs.count() if tabs else 1):
             if tabs:
                 tabs.setCurrentIndex(index)
-            for _ in range(3):
-                QApplication.processEvents()
+            settle(window)
             yield name
 
 
+def settle(window):
+    """A size comes from the display, and a change of layout climbs one widget in each round."""
+    while window.windowHandle().size() != window.size():
+        QApplication.processEvents()
+    for _ in range(DEEPEST_NESTING):
+        QApplication.sendPostedEvents()
+
+
 def overflow(window, name):
+    settle(window)
     scroller = window.page(name).parent().parent().parent()
     assert isinstance(scroller, Scroller)
     return scroller.horizontalScrollBar().maximum(), scroller.verticalScrollBar().maximum()
@@ -96,6 +105,15 @@ def test_every_page_fits_960_by_500(small):
     assert words.text() == "That was" and words.width() >= words.sizeHint().width()
     answers = small.live.events.rows[0].answers
     assert answers.visibleRegion().boundingRect().width() >= answers.minimumSizeHint().width()
+
+
+def test_no_page_needs_more_room_for_having_had_more(small):
+    """Such a page would overflow for a moment as the window shrinks."""
+    window, needed = small.window, []
+    for size in (SMALL, (1280, 1000)):
+        window.resize(*size)
+        needed.append([window.page(name).minimumSizeHint().height() for name in every_page(window)])
+    assert all(after <= before for before, after in zip(*needed, strict=True))
 
 
 def test_long_names_and_notices_do_not_push_the_window_off_the_screen(small, tmp_path, session):

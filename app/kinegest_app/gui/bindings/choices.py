@@ -40,14 +40,19 @@ def starters_needed(workspace: Workspace, names: Collection[str]) -> list[Gestur
 
 
 def adopt_starters(workspace: Workspace, names: Collection[str]) -> None:
-    wanted = starters_needed(workspace, names)
+    """Add those of the named ready gestures that the profile lacks, and switch them on."""
+    wanted, profile = starters_needed(workspace, names), workspace.profile
+    ready = [name for name, each in taught(workspace).items() if each.settings.ready]
+    off = [name for name in ready if name in names and profile and not profile.is_on(name)]
 
     def adopt(profile: Profile) -> None:
         with profile.one_change("add ready gestures"):
             for gesture in wanted:
                 profile.add_takes(gesture.name, gesture.takes, gesture.settings)
+            for name in off:
+                profile.switch(name, True)
 
-    if wanted:
+    if wanted or off:
         workspace.edit(adopt)
 
 

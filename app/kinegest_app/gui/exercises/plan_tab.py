@@ -129,7 +129,7 @@ class PlanTab(QWidget):
         self._empty = EmptyState("No plan yet", HOW_TO_BEGIN)
         self._list = Rows(self._empty)
         self.add = menu_button("Add to the plan", self._offer_gestures)
-        self.teach = button("Teach an exercise", workspace.teach_exercise)
+        self.teach = button("Teach an exercise", partial(workspace.teach, kind="exercise"))
         self.figure = SkeletonView()
         self.summary = PlainLabel(role="muted", wrap=True)
         self.start = QPushButton("Start")

@@ -28,11 +28,6 @@ EVENTS_GUARDED = 30
 CHECKING = "Checking that this helps…"
 
 
-def can_correct(workspace: Workspace) -> bool:
-    """The demo's person is synthetic, and must not become a take of the user's."""
-    return workspace.can_learn and not workspace.sources.is_demo
-
-
 class Precedents:
     """What a correction must leave as it is: the latest events, and the earlier corrections."""
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from kinegest.gesture import shown_name
 from kinegest.session.reports import Sighting
-from kinegest_app.gui.live.corrections import Correction, Precedents, can_correct
+from kinegest_app.gui.live.corrections import Correction, Precedents
 from kinegest_app.gui.live.rows import Rows
 from kinegest_app.gui.widgets.controls import Card, button, menu_button
 from kinegest_app.gui.widgets.empty_state import EmptyState
@@ -59,7 +59,7 @@ class EventRow(QFrame):
         grid.addWidget(self.reason, 1, 1, 1, 2, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(self.answers, 2, 0, 1, 3)
         grid.setColumnStretch(1, 1)
-        self.answers.setVisible(can_correct(workspace) and len(sighting.take) > 0)
+        self.answers.setVisible(workspace.can_keep_takes and len(sighting.take) > 0)
 
     def _answers(self, label: str) -> QWidget:
         self.confirm = button("this", partial(self.correction.was_known, label), "flat")
@@ -129,7 +129,7 @@ class EventList(Card):
 
     def _offer_answers(self) -> None:
         for row in self.rows:
-            row.answers.setVisible(can_correct(self._workspace) and len(row.sighting.take) > 0)
+            row.answers.setVisible(self._workspace.can_keep_takes and len(row.sighting.take) > 0)
 
     def _toggle_near_misses(self, shown: bool) -> None:
         self._workspace.preferences.set("near_misses", shown)

@@ -34,8 +34,7 @@ class RowContent(NamedTuple):
     editable: bool
 
 
-def _content(workspace: Workspace, place: int, gesture: Gesture) -> RowContent:
-    binding = workspace.control.bindings.summary(gesture.name)
+def _content(workspace: Workspace, place: int, gesture: Gesture, binding: str) -> RowContent:
     picture = workspace.picture_of(gesture)
     return RowContent(place, gesture.name, picture, made_of(gesture), binding, workspace.can_learn)
 
@@ -144,7 +143,10 @@ class GestureList(Card):
         known = {row.content: row for row in self.rows}
         # Dials come last, so that the others keep the colours of their place in the model.
         gestures = sorted(workspace.gestures, key=lambda gesture: gesture.settings.dial)
-        contents = [_content(workspace, *each) for each in enumerate(gestures)]
+        uses = workspace.uses
+        contents = [_content(workspace, n, g, uses.get(g.name, "")) for n, g in enumerate(gestures)]
+        # The user's own would otherwise come after sixteen ready ones, out of sight.
+        contents.sort(key=lambda each: each.made_of == "Ready" and not each.binding)
         self.rows = [known.get(each) or GestureRow(workspace, each) for each in contents]
         self._rows.show_rows(self.rows)
         self._title.setText("Ready gestures" if workspace.using_starter else "Gestures")

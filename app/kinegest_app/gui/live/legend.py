@@ -48,7 +48,7 @@ class Legend(QWidget):
 
 
 class BoundLegend(Legend):
-    """Follows the bindings. While there are none, it leads to the welcome."""
+    """Follows the bindings and the plan. While nothing is in use, it leads to the welcome."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -59,9 +59,9 @@ class BoundLegend(Legend):
         self._refresh()
 
     def _refresh(self) -> None:
-        workspace, bindings = self._workspace, self._workspace.control.bindings
-        actions = {each: bindings.summary(each.name) for each in workspace.gestures}
-        self.show_actions({gesture: action for gesture, action in actions.items() if action})
-        self.set_up.setVisible(is_unused := not bindings.entries and not workspace.read_only)
+        workspace, uses = self._workspace, self._workspace.uses
+        self.show_actions({g: uses[g.name] for g in workspace.gestures if g.name in uses})
+        is_unused = not (uses or workspace.control.bindings.entries or workspace.read_only)
+        self.set_up.setVisible(is_unused)
         if is_unused:
             self.note.setText("No gesture does anything yet.")

@@ -102,10 +102,12 @@ class StagePanel(Card):
 
     def _note_sighting(self, sighting: Sighting) -> None:
         workspace, name = self._workspace, sighting.event.label
-        action = workspace.control.bindings.summary(name)
+        action = (uses := workspace.uses).get(name, "")
         # Every profile has the ready gestures. Once it has a job, those that it leaves are noise.
         is_spare = not action and name in (*READY_NAMES, *SIGN_NAMES)
-        is_at_work = bool(workspace.control.bindings.entries) and not workspace.sources.is_demo
+        is_at_work = (
+            bool(uses or workspace.control.bindings.entries) and not workspace.sources.is_demo
+        )
         if not (is_spare and is_at_work and not self.details.isChecked()):
             self._announcer.note_sighting(sighting, action, time.monotonic())
             self._refresh()

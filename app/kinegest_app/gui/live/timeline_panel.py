@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout
 from kinegest.history import take_of
 from kinegest.skeleton import Take
 from kinegest.teaching.playback import Movement
-from kinegest_app.gui.live.corrections import Correction, Precedents, can_correct
+from kinegest_app.gui.live.corrections import Correction, Precedents
 from kinegest_app.gui.live.score_plot import ScorePlot
 from kinegest_app.gui.widgets.controls import Card, button, menu_button
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
@@ -42,7 +42,7 @@ class TimelinePanel(Card):
         self._show_choice(None)
 
     def _show_choice(self, take: Take | None) -> None:
-        self.make_take.setVisible(take is not None and can_correct(self._workspace))
+        self.make_take.setVisible(take is not None and self._workspace.can_keep_takes)
         self._cancel.setVisible(take is not None)
         if take is None:
             self._advice.setText("Drag to make a take.")

@@ -25,7 +25,7 @@ from kinegest.teaching.feeds import (
     RehearsalFeed,
     RehearsalNews,
 )
-from kinegest.teaching.keeping import ProfileKeeper, rescued
+from kinegest.teaching.keeping import ProfileKeeper, making_way, rescued
 from kinegest.teaching.pace import Pace
 from kinegest.teaching.rehearsal import REHEARSAL_S, FalseAlarms, compare_alarms
 from kinegest_app.gui.widgets.sound import Sound, play
@@ -86,11 +86,13 @@ class Coach(QObject):
         self._unsaved: dict[ProfileKeeper, tuple[Take, ...]] = {}
         self._feed: Feed | None = None
         self._task: Task | None = None
+        self._unchecked: ProfileKeeper | None = None
         self._told.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         workspace.sighted.connect(self._note_sighting)
         workspace.training_changed.connect(self._note_training)
         workspace.profile_changed.connect(self._note_edit)
         workspace.profile_switched.connect(self.stop)
+        workspace.source_changed.connect(self._leave_the_demo_out)
         workspace.closing.connect(self._close)
 
     def teach(self, subject: Gesture, n_takes: int, pace: Pace) -> None:
@@ -106,6 +108,7 @@ class Coach(QObject):
         if self._end_lesson():
             self.clashes, self.tried, self.n_recognised = None, None, 0
             self._enter(Screen.TRIAL)
+            self._unchecked = self._keeper
             self._note_training()
 
     def rehearse(self) -> None:
@@ -143,6 +146,10 @@ class Coach(QObject):
         """Someone who has finished and turned to another program wants their gestures to fire."""
         if self.screen in (Screen.TRIAL, Screen.REVIEW):
             self.workspace.set_teaching(window_in_front)
+
+    def _leave_the_demo_out(self) -> None:
+        if self.workspace.sources.is_demo:
+            self.leave()
 
     def _has_room(self, name: str | None, n_takes: int) -> bool:
         assert self.workspace.profile is not None
@@ -243,15 +250,24 @@ class Coach(QObject):
 
     def _note_training(self) -> None:
         # The check waits its turn, so that the gesture is live as early as it can be.
-        if self.screen is Screen.TRIAL and not self.workspace.training and self._task is None:
-            self._work(partial(_clashes, self._snapshot(), self.subject.name), self._show_clashes)
+        if (keeper := self._unchecked) and not self.workspace.training:
+            self._unchecked = None
+            find = partial(_clashes, self._snapshot(), keeper.subject.name)
+            self.workspace.in_background("Comparing", find, partial(self._settle, keeper))
         self.changed.emit()
 
-    def _show_clashes(self, clashes: list[Clash]) -> None:
-        self.clashes = clashes
-        if clashes:
-            play(Sound.PROBLEM)
-        self.changed.emit()
+    def _settle(self, keeper: ProfileKeeper, clashes: list[Clash]) -> None:
+        """Unused ready gestures give way, also if the user has gone on to another page."""
+        workspace = self.workspace
+        spare = keeper.spare_rivals(workspace.profile, clashes) if workspace.profile else []
+        if spare and workspace.edit(partial(keeper.switch_off, names=spare)):
+            workspace.notify(shown_name(making_way(spare)))
+            clashes = [each for each in clashes if each.other.name not in spare]
+        if keeper is self._keeper and self.screen is Screen.TRIAL:
+            self.clashes = clashes
+            if clashes:
+                play(Sound.PROBLEM)
+            self.changed.emit()
 
     def _note_sighting(self, sighting: Sighting) -> None:
         if self.screen is not Screen.TRIAL or self.workspace.training:
@@ -271,7 +287,10 @@ class Coach(QObject):
 
     def _note_edit(self) -> None:
         # Ending here is what lets `discard` be sure which change it undoes.
-        if self.screen in (Screen.TRIAL, Screen.REVIEW):
+        profile = self.workspace.profile
+        if self.screen is Screen.REVIEW or (
+            self.screen is Screen.TRIAL and not (profile and self._keeper.can_discard(profile))
+        ):
             self.stop()
 
     def _snapshot(self) -> Snapshot:

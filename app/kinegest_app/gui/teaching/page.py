@@ -53,7 +53,6 @@ class TeachingPage(QWidget):
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.coach.cancel)
         self.coach.changed.connect(self._refresh)
         workspace.teach_requested.connect(self._offer)
-        workspace.exercise_lesson_requested.connect(self.setup.exercise.click)
         workspace.stepped.connect(self._show_hint)
         workspace.source_changed.connect(self.hint.clear)
         self._refresh()
@@ -87,8 +86,10 @@ class TeachingPage(QWidget):
             if self.isVisible():
                 panel.take_focus()
 
-    def _offer(self, name: str) -> None:
+    def _offer(self, name: str, kind: str) -> None:
         self.coach.leave()
+        self.setup.name.clear()
+        getattr(self.setup, kind).setChecked(True)
         self.setup.offer(name)
 
     def _show_hint(self, step: Step) -> None:

@@ -27,7 +27,7 @@ from kinegest_app.gui.widgets.text import PlainLabel
 
 MAX_TAKES_A_LESSON = 20
 STEPS = (
-    "Press Start and get into place, two to three metres from the sensor.",
+    "Press Start and get into view, seated or standing.",
     "During the countdown, bring your hand to where the gesture begins.",
     "On “Go”, make the gesture, then hold still for a moment.",
     "Try it. It is saved and works at once.",
@@ -41,7 +41,7 @@ DIAL_STEPS = (
 EXERCISE_STEPS = (
     "Press Start and stand where the sensor sees all of you.",
     "During the countdown, take the starting position.",
-    "On “Go”, do one repetition, out and back. You may hold at the far end.",
+    "On “Go”, do one repetition, out and back, with or without a hold.",
     "It is saved, and added to the plan on the Exercises page.",
 )
 WHY_REHEARSE = (
@@ -77,7 +77,7 @@ class SetupPanel(QScrollArea):
         self.follows = QRadioButton("Simply follows my body")
         self._dial_kinds = QWidget()
         self._form = QFormLayout()
-        self._steps = [PlainLabel(role="muted", wrap=True) for _ in STEPS]
+        self.steps = [PlainLabel(role="muted", wrap=True) for _ in STEPS]
         self.n_takes = QSpinBox(minimum=1, maximum=MAX_TAKES_A_LESSON, value=DEFAULT_TAKES)
         self.either_hand = QCheckBox("The other hand counts too")
         self.pace = PaceFields(self._workspace.preferences)
@@ -103,6 +103,7 @@ class SetupPanel(QScrollArea):
 
     def offer(self, name: str) -> None:
         self.name.setText(name)
+        self.name.selectAll()
         self.name.setFocus()
 
     def take_focus(self) -> None:
@@ -124,13 +125,13 @@ class SetupPanel(QScrollArea):
         self.either_hand.setText(f"The other {'side' if is_exercise else 'hand'} counts too")
         steps = DIAL_STEPS if self.dial.isChecked() else EXERCISE_STEPS if is_exercise else STEPS
         for index, step in enumerate(steps):
-            self._steps[index].setText(f"{index + 1}.  {step}")
+            self.steps[index].setText(f"{index + 1}.  {step}")
         self.dwell.setEnabled(known is None and self.pose.isChecked())
-        can_teach = not workspace.read_only and workspace.source is not None
         self.start.setText("Start" if known is None else "Add takes")
-        self.start.setEnabled(can_teach and bool(self.name.text().strip()))
-        self.rehearse.setEnabled(can_teach and workspace.can_learn and bool(workspace.gestures))
+        self.start.setEnabled(workspace.can_keep_takes and bool(self.name.text().strip()))
+        self.rehearse.setEnabled(workspace.can_keep_takes and bool(workspace.gestures))
         self.note.setText(self._note(known))
+        self.note.setVisible(bool(self.note.text()))
 
     def _choose_dial(self, is_dial: bool) -> None:
         self.n_takes.setValue(default_takes(is_dial))
@@ -142,6 +143,8 @@ class SetupPanel(QScrollArea):
             return "Nothing can be saved here. Choose or make a profile at the top of the window."
         if workspace.source is None:
             return "There is no source. Choose a sensor at the top of the window."
+        if workspace.sources.is_demo:
+            return "Nothing is learned from the demo. Choose a sensor at the top of the window."
         if known is not None and known.settings.ready:
             return "This is a ready gesture. Takes of your own help it to know your way."
         if known is not None:
@@ -193,25 +196,22 @@ class SetupPanel(QScrollArea):
         dial_kinds.addWidget(self.follows)
         form = self._form
         form.setHorizontalSpacing(16)
-        form.setVerticalSpacing(10)
+        form.setVerticalSpacing(6)
         form.addRow("&Name", self.name)
         form.addRow("Kind", kinds)
         form.addRow("The dial", self._dial_kinds)
         form.addRow("Takes", takes)
         form.addRow("", self.either_hand)
-        form.addRow(self.pace)
         self.n_takes.setAccessibleName("Takes")
         self.start.setMinimumHeight(42)
         card = Card()
         card.body.setContentsMargins(20, 16, 20, 18)
         card.body.addWidget(PlainLabel("Teach a gesture", "title"))
-        card.body.addSpacing(8)
         card.body.addLayout(form)
         card.body.addWidget(self.note)
         card.body.addWidget(self.start)
-        card.body.addSpacing(10)
-        for step in self._steps:
-            card.body.addWidget(step)
+        for each in (*self.steps, self.pace):
+            card.body.addWidget(each)
         card.body.addStretch()
         return card
 

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from kinegest.teaching.clashes import Clash
 
 MAX_NAME_CHARACTERS = 40
-TRAIL_PX = 96
-CLASH_ROW_PX = 144
+TRAIL_PX = 80
+CLASH_ROW_PX = 128
 NEXT_STEPS = {"dial": "Send it somewhere", "exercise": "Go to the plan"}
 
 
@@ -65,7 +65,7 @@ class TrialPanel(CuePanel):
         bottom.addWidget(self.discard)
         bottom.addStretch()
         bottom.addWidget(button("Add takes", lambda: workspace.teach(coach.subject.name)))
-        bottom.addWidget(button("Teach another", workspace.teach))
+        bottom.addWidget(button("Teach another", self._teach_another))
         bottom.addWidget(self.bind)
         self.meter = ReadingView("the dial")
         self.meter.hide()
@@ -74,7 +74,7 @@ class TrialPanel(CuePanel):
             lambda now: self.meter.show_reading(next(iter(now.values()), None))
         )
         self.body.addWidget(self.meter)
-        self.body.addWidget(self.clashes)
+        self.body.addWidget(self.clashes, 3)
         self.body.addLayout(bottom)
 
     def refresh(self) -> None:
@@ -114,7 +114,8 @@ class TrialPanel(CuePanel):
         checking = "Comparing it with your other gestures…"
         self.verdict.setText(checking if clashes is None else "✓ It clashes with no other gesture.")
         # Half of a second row shows that the list scrolls.
-        self.clashes.setFixedHeight(round(CLASH_ROW_PX * min(len(clashes), 1.4)) if clashes else 40)
+        self.clashes.setMinimumHeight(CLASH_ROW_PX if clashes else 40)
+        self.clashes.setMaximumHeight(round(CLASH_ROW_PX * min(len(clashes or ()), 1.4)) or 40)
         if clashes is not self._shown:
             self._shown = clashes
             self.clashes.show_rows([ClashRow(clash) for clash in clashes or ()])
@@ -122,6 +123,9 @@ class TrialPanel(CuePanel):
     def _dials(self) -> list[Follow]:
         name = self._coach.subject.name
         return [watched(name)] if can_be_followed(name) else []
+
+    def _teach_another(self) -> None:
+        self._coach.workspace.teach(kind=self._coach.subject.settings.kind)
 
     def _bind(self) -> None:
         workspace, subject = self._coach.workspace, self._coach.subject

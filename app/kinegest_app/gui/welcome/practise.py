@@ -96,7 +96,7 @@ class PractiseStep(Step):
         self._readings.measured.connect(self._note_pointer)
         workspace.sighted.connect(self._note_sighting)
         timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self._refresh)
+        timer.timeout.connect(self.refresh)
         timer.start()
 
     def begin(self, plan: Plan, index: int = 0) -> None:
@@ -112,7 +112,7 @@ class PractiseStep(Step):
         self.title.setText(title)
         self.practice = Practice(gesture, self.workspace.history)
         self._show_example()
-        self._refresh()
+        self.refresh()
 
     def go_on(self) -> None:
         if self._index + 1 < len(self._plan.gestures):
@@ -159,16 +159,17 @@ class PractiseStep(Step):
     def _note_sighting(self, sighting: Sighting) -> None:
         if self.isVisible():
             self.practice.note_sighting(sighting)
-            self._refresh()
+            self.refresh()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         if not self.isVisible():
             return
         practice, step = self.practice, self.workspace.view.step
         if step is not None and step.body is not None and step.body.at_desk != self._at_desk:
             self._at_desk = step.body.at_desk
             self._show_example()
-        if not self._is_busy:
+        # While reports wait, a stroke that was recognised would pass for a miss.
+        if not (self._is_busy or self.workspace.reports):
             practice.look_for_misses()
         verdict, role, reason = self._words()
         self.verdict.setText(verdict)
@@ -217,7 +218,7 @@ class PractiseStep(Step):
                 return str(error)
 
         self.workspace.in_background(LEARNING, find, partial(self._keep, profile, practice))
-        self._refresh()
+        self.refresh()
 
     def _keep(self, profile: Profile, practice: Practice, found: list[Remedy] | str) -> None:
         """`found` is what helps, or why nothing does."""

@@ -3,11 +3,13 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import chain, count
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from kinegest_app.gui.bindings.choices import taught
 from kinegest_app.gui.shell.source_menu import SourceMenu, picture_switch
 from kinegest_app.gui.welcome.step import Step, Tile, centre
 from kinegest_app.gui.widgets.controls import button, menu_button
@@ -173,13 +175,13 @@ class JobStep(Step):
         def job(name: str) -> Callable[[], object]:
             return partial(self.chosen.emit, name)
 
-        exercises = partial(workspace.show_page, "exercises")
+        exercises, own = self._go_to_exercises, partial(self._teach, "my gesture", "movement")
         self.tiles = {
             "slides": Tile("slides", "Turn slides", "Swipe to go on and back", job(SLIDES)),
             "media": Tile("media", "Music and video", "Play, skip and set the volume", job(MEDIA)),
             "mouse": Tile("mouse", "Be the mouse", "Point and click with a hand", job(MOUSE)),
             "exercises": Tile("exercises", "Exercise", "Have each repetition counted", exercises),
-            "own": Tile("own", "My own gesture", "Show it, and say what it does", workspace.teach),
+            "own": Tile("own", "My own gesture", "Show it, and say what it does", own),
         }
         row = QHBoxLayout()
         centre(row, list(self.tiles.values()))
@@ -187,3 +189,14 @@ class JobStep(Step):
         self.body.addSpacing(10)
         self.body.addLayout(row)
         self.body.addStretch()
+
+    def _go_to_exercises(self) -> None:
+        if self.workspace.profile and self.workspace.profile.plan:
+            self.workspace.show_page("exercises")
+        else:
+            self._teach("my exercise", "exercise")
+
+    def _teach(self, name: str, kind: str) -> None:
+        """The lesson and its trial are the last two steps. A name is ready, so none is typed."""
+        names = chain([name], (f"{name} {number}" for number in count(2)))
+        self.workspace.teach(next(n for n in names if n not in taught(self.workspace)), kind)

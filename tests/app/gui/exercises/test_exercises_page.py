@@ -4,8 +4,9 @@ import re
 from datetime import date, datetime, timedelta
 
 import pytest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
+from app.gui.test_fit import overflow
 from kinegest import Detection, write_take
 from kinegest.exercises.history import Repetition
 from kinegest.exercises.plan import PlanItem
@@ -45,10 +46,7 @@ def weeks(gym, monkeypatch, tmp_path):
 
 
 def fits(app):
-    for _ in range(3):
-        QApplication.processEvents()
-    scroller = app.page.parent().parent().parent()
-    return not (scroller.horizontalScrollBar().maximum() or scroller.verticalScrollBar().maximum())
+    return overflow(app.window, "exercises") == (0, 0)
 
 
 def test_the_plan_is_written_on_the_page_and_can_be_undone(gym):
@@ -92,6 +90,29 @@ def test_a_workout_is_counted_aloud_and_moves_on_with_no_keyboard(gym, monkeypat
     assert view.bar.value == pytest.approx(1, abs=0.1) and sounds[-1] is Sound.DONE
     view.stop.click()
     assert [day.repetitions for day in gym.page.progress.days] == [2]
+
+
+def test_watching_a_recording_adds_nothing_to_the_history_unless_it_is_armed(gym, tmp_path):
+    workspace = gym.workspace
+    write_take(path := tmp_path / "yesterday.csv", acted(squat, repetition(), repetition()))
+    gym.replay(path)
+    assert len(gym.detections) == 2 and workspace.tally.history.gestures() == []
+    gym.banner("only while it is armed")
+    workspace.set_armed(True)
+    workspace.source.seek(0)
+    workspace.resume()
+    gym.until(lambda: len(gym.detections) == 4)
+    assert [day.repetitions for day in workspace.tally.history.days("squat")] == [2]
+
+
+def test_the_live_page_tells_of_an_exercise_and_asks_for_no_binding(gym):
+    stage, sensor = gym.live.stage, gym.sensor()
+    gym.window.show_page("live")
+    stage.details.click()
+    gym.trained()
+    assert len(stage.legend.entries) == 2 and not stage.legend.set_up.isVisible()
+    gym.play(sensor, acted(squat, repetition()).frames())
+    assert gym.headline == "squat" and stage.caption.text().startswith("Counted")
 
 
 def test_the_weeks_are_plotted_and_a_day_can_be_deleted(gym, weeks, monkeypatch):

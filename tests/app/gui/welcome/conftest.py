@@ -1,17 +1,19 @@
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 
+from app.gui.bindings.conftest import answer  # noqa: F401
 from app.gui.conftest import Driver
 from app.gui.conftest import Sensor as FedSensor
 from control.actions.fixtures import *  # noqa: F403
 from kinegest.session import front_door
 from kinegest_app.gui import lifetime
-from kinegest_app.gui.welcome import setting_up
+from kinegest_app.gui.welcome import practise, setting_up
 from kinegest_app.state.sensors import Sensor
 from kinegest_app.state.startup import Startup
 
+NEVER_MS = 2**30
 CAMERA = Sensor("camera", "<b>Desk</b> & camera", "webcam:name=Desk")
 KINECT = Sensor("kinect", "Kinect v2", "kinect:v2")
 LACKING = Sensor("kinect", "Kinect v1", "kinect:v1", "Install its runtime.")
@@ -44,7 +46,15 @@ class Newcomer(Driver):
             self.click(self.welcome.job.tiles[job])
 
     def make(self, take):
-        self.play(self.workspace.source, take.frames())
+        self.play(self.workspace.source, take.frames(), self.welcome.practise.refresh)
+
+    def wait_out_the_praise(self):
+        (timer,) = (
+            each for each in self.welcome.practise.findChildren(QTimer) if each.isSingleShot()
+        )
+        assert timer.isActive()
+        timer.stop()
+        timer.timeout.emit()
 
 
 @pytest.fixture
@@ -55,6 +65,9 @@ def start(qtbot, drive, virtual_display, monkeypatch):
         opened.append(spec)
         return open_source(spec, **options) if spec == "demo" else FedSensor()
 
+    # The tries are judged after set frames, however busy the machine is.
+    monkeypatch.setattr(practise, "REFRESH_MS", NEVER_MS)
+    monkeypatch.setattr(practise, "PRAISE_MS", NEVER_MS)
     monkeypatch.setattr(front_door, "open_source", open_stand_in)
     monkeypatch.setattr(setting_up, "found_sensors", lambda: [CAMERA, KINECT, LACKING])
     return lambda: Newcomer(qtbot, opened)

@@ -42,25 +42,30 @@ def test_a_newcomer_turns_a_real_slide(real_data, newcomer, person):
     newcomer.choose(spec, "slides")
 
     for name in ("swipe_right", "swipe_left"):
-        newcomer.until(lambda name=name: practise.practice.gesture.name == name)
         practice = practise.practice
+        assert practice.gesture.name == name
         for _ in range(MAX_TRIES):
             if practise.learn.isVisible():
                 newcomer.click(practise.learn)
                 newcomer.until(lambda: not newcomer.workspace.activities)
                 newcomer.trained()
+                practise.refresh()
             if not practice.is_done:
                 newcomer.make(next(tries[name]))
         assert practice.is_done, practice.reason
+        newcomer.wait_out_the_praise()
 
-    newcomer.reaches(welcome.trial)
+    assert welcome.step is welcome.trial
     newcomer.make(next(tries["swipe_right"]))
     assert welcome.trial.practice_screen.words()[0] == "Slide 2"
     newcomer.click(welcome.onward)
 
     with closing(OtherApplication()) as slides:
         newcomer.until(lambda: not newcomer.window.isActiveWindow())
+        newcomer.until(lambda: not newcomer.workspace.switchboard.preparing)
+        newcomer.sightings.clear()
         newcomer.make(next(tries["swipe_right"]))
+        assert "swipe_right" in [each.label for each in newcomer.detections]
         newcomer.until(lambda: newcomer.workspace.control.recent)
         assert slides.presses() == ["Next"]  # X11's name for Page Down
     assert newcomer.n_clicks <= MAX_CLICKS

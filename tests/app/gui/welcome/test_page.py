@@ -2,20 +2,18 @@ from contextlib import closing
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLabel, QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
-from app.gui.test_fit import SMALL, overflow, unnamed
+from app.gui.test_fit import SMALL, overflow, settle, unnamed
+from control.actions.receivers import OtherApplication
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.ready_sets import READY_SETS
 from kinegest.profile import Profile, default_folder
 from kinegest.recognition.starter import starter_gestures
-from kinegest.synthetic import Script
-from kinegest_app.gui.welcome import practise
-
-
-@pytest.fixture(autouse=True)
-def short_praise(monkeypatch):
-    monkeypatch.setattr(practise, "PRAISE_MS", 1)
+from kinegest.synthetic import Script, gesture_take
+from kinegest_app.gui.bindings.choices import adopt_starters
+from teaching.pupil import performance
+from workouts import acted, exercise, repetition, squat
 
 
 def swipe(name="swipe_right", seed=0, **manner):
@@ -79,12 +77,11 @@ def test_the_keyboard_alone_goes_through_it_and_every_step_fits(newcomer):
     newcomer.until(lambda: welcome.sensor.tiles)
     for step in (*welcome.steps[:4], welcome.practise, welcome.trial):
         newcomer.reaches(step)
-        for _ in range(3):
-            QApplication.processEvents()
         assert (overflow(window, "welcome"), unnamed(window)) == ((0, 0), [])
         newcomer.qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
     assert newcomer.workspace.control.bindings.summary("swipe_right") == "Press Page Down"
     assert len(newcomer.live.stage.legend.entries) == 2
+    assert not isinstance(window.focusWidget(), QPushButton)
 
 
 def test_the_view_says_what_to_change_and_marks_the_edge(newcomer):
@@ -107,8 +104,7 @@ def test_each_try_gets_a_tick_or_a_reason_and_one_press_learns_the_users_way(new
     for seed in (1, 2):
         assert not step.learn.isVisible()
         newcomer.make(own_way(seed))
-        newcomer.until(lambda seed=seed: len(step.practice.misses) == seed)
-    newcomer.until(step.learn.isVisible)
+        assert len(step.practice.misses) == seed
     assert (step.ticks.count, step.verdict.text()) == (1, "Not quite")
 
     newcomer.click(step.learn)
@@ -124,7 +120,7 @@ def test_the_mouse_is_practised_inside_the_window_and_bound_only_at_the_end(newc
     welcome, workspace = newcomer.welcome, newcomer.workspace
     raised = Script().stand(1).path([(0.05, 0.0), (0.06, 0.02)], lower=False).stand(2).take()
     newcomer.make(raised)
-    newcomer.until(lambda: welcome.practise.ticks.count == 1)
+    newcomer.until(lambda: welcome.practise.practice.n_ticks == 1)
     newcomer.click(welcome.onward)
     newcomer.make(raised)
     newcomer.until(lambda: welcome.trial.practice_screen.aim)
@@ -133,8 +129,96 @@ def test_the_mouse_is_practised_inside_the_window_and_bound_only_at_the_end(newc
     assert workspace.control.pointer_on
 
 
-@pytest.mark.parametrize(("job", "page"), [("own", "teaching"), ("exercises", "exercises")])
-def test_the_jobs_that_have_a_page_of_their_own_lead_there(newcomer, job, page):
-    newcomer.choose(job=job)
-    assert newcomer.window.page(page).isVisible()
-    assert newcomer.workspace.control.state is not ArmState.REHEARSING
+def take_the_lesson(newcomer, takes, **kind):
+    """With the one key that Start needs, on the smallest screen."""
+    window = newcomer.window
+    page = window.page("teaching")
+    assert page.setup.isVisible() and newcomer.workspace.control.state is ArmState.ARMED
+    settle(window)
+    assert all(is_whole(each) for each in (page.setup.start, *page.setup.steps))
+    newcomer.qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    newcomer.until(lambda: page.coach.lesson)
+    newcomer.play(newcomer.workspace.source, performance(takes, **kind))
+    newcomer.until(lambda: page.coach.clashes is not None)
+    newcomer.trained()
+    return page
+
+
+def is_whole(widget):
+    return widget.visibleRegion().boundingRect().size() == widget.size()
+
+
+@pytest.mark.parametrize("movement", ["wave", "circle_clockwise"])
+def test_an_own_gesture_is_taught_tried_and_bound_and_no_ready_one_steals_it(
+    newcomer, answer, movement
+):
+    newcomer.window.resize(*SMALL)
+    newcomer.choose(job="own")
+    page = take_the_lesson(newcomer, [gesture_take(movement, seed=seed) for seed in range(3)])
+    profile = newcomer.workspace.profile
+    assert [each.name for each in profile.gestures if not profile.is_on(each.name)] == [movement]
+    newcomer.banner("Switched off the ready")
+    newcomer.make(swipe(movement, seed=9))
+    assert page.trial.headline.text() == "It works"
+
+    answer(lambda editor: editor.settings.fields["keys"].field.setText("a"))
+    newcomer.click(page.trial.bind)
+    with closing(OtherApplication()) as program:
+        newcomer.until(lambda: not newcomer.window.isActiveWindow())
+        newcomer.make(swipe(movement, seed=10))
+        newcomer.until(lambda: newcomer.workspace.control.recent)
+        assert program.presses() == ["a"]
+    assert newcomer.n_clicks <= 4
+
+
+def test_a_ready_gesture_comes_back_if_the_lesson_is_discarded_or_it_gets_a_job(newcomer):
+    newcomer.window.resize(*SMALL)
+    newcomer.choose(job="own")
+    workspace = newcomer.workspace
+    page = take_the_lesson(newcomer, [gesture_take("wave", seed=seed) for seed in range(3)])
+    newcomer.click(page.trial.discard)
+    assert "my gesture" not in workspace.profile and workspace.profile.is_on("wave")
+    workspace.undo()
+    assert "my gesture" in workspace.profile and not workspace.profile.is_on("wave")
+    adopt_starters(workspace, ["wave"])
+    assert workspace.profile.is_on("wave")
+
+
+def test_a_ready_gesture_that_has_a_job_stays_on_and_its_clash_fits(newcomer):
+    newcomer.window.resize(*SMALL)
+    newcomer.choose(job="own")
+    newcomer.workspace.edit_bindings(
+        lambda file: file.add([READY_SETS["Media"][0].binding("wave")])
+    )
+    page = take_the_lesson(newcomer, [gesture_take("wave", seed=seed) for seed in range(3)])
+    assert [each.other.name for each in page.coach.clashes] == ["wave"]
+    assert newcomer.workspace.profile.is_on("wave")
+    assert overflow(newcomer.window, "teaching") == (0, 0)
+
+
+def test_an_exercise_is_taught_tried_and_counted_in_a_workout(newcomer):
+    newcomer.window.resize(*SMALL)
+    newcomer.choose(job="exercises")
+    teaching = take_the_lesson(newcomer, exercise(squat).takes, exercise=True)
+    newcomer.make(acted(squat, repetition()))
+    assert teaching.trial.headline.text() == "It works"
+    newcomer.click(teaching.trial.bind)
+    page = newcomer.window.page("exercises")
+    newcomer.click(page.plan.start)
+    newcomer.make(acted(squat, repetition(), repetition()))
+    assert page.workout.number.text() == "2/10" and newcomer.n_clicks <= 5
+
+    newcomer.workspace.teach()
+    assert teaching.setup.movement.isChecked()
+    newcomer.window.show_page("welcome")
+    newcomer.choose(job="exercises")
+    assert page.isVisible()
+
+
+def test_nothing_is_learned_from_the_demo(newcomer):
+    newcomer.choose(job="own")
+    page = newcomer.window.page("teaching")
+    newcomer.click(page.setup.rehearse)
+    newcomer.workspace.sources.open("demo")
+    assert page.setup.isVisible() and "demo" in page.setup.note.text()
+    assert not (page.setup.start.isEnabled() or page.setup.rehearse.isEnabled())
