@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from kinegest.session.front_door import Watched
 from kinegest_app.gui.bindings.badge import REFRESH_MS, Badge
 from kinegest_app.gui.hand_mouse.overlay import HandMouse
 from kinegest_app.gui.theme import apply_theme
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.state.preferences import Preferences
 
 
@@ -22,9 +22,7 @@ def show_above(
     badge, hand_mouse = Badge(session, lambda: has_badge), HandMouse(session)
     with ThreadPoolExecutor(1, "kinegest-run") as pool:
         running = pool.submit(run, stop)
-        watch = QTimer(badge, interval=REFRESH_MS)
-        watch.timeout.connect(lambda: running.done() and QApplication.exit())
-        watch.start()
+        watch = every(REFRESH_MS, lambda: running.done() and QApplication.exit(), badge)
         try:
             QApplication.exec()
         finally:

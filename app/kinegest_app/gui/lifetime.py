@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from threading import Event
 
-from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
@@ -16,6 +16,7 @@ from kinegest.session.reports import Level
 from kinegest.storage.archive import read_archive
 from kinegest_app.gui.main_window import WELCOME, MainWindow
 from kinegest_app.gui.theme import apply_theme
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.faults import catching_errors, log_path
 from kinegest_app.state.sources import usual_source
@@ -96,9 +97,7 @@ def _run_until_closed(window: MainWindow, startup: Startup, stop: Event) -> None
 
     workspace.failed.connect(end_if_fatal)
     workspace.closing.connect(stop.set)
-    watch = QTimer(window, interval=SIGNAL_CHECK_MS)
-    watch.timeout.connect(close_if_stopped)
-    watch.start()
+    watch = every(SIGNAL_CHECK_MS, close_if_stopped, window)
     window.show()
     QApplication.exec()
     watch.stop()

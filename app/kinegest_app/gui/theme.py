@@ -5,7 +5,7 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
 ASSETS = Path(__file__).parent / "assets"
@@ -84,6 +84,11 @@ def faded(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+def round_pen(colour: str, width_px: float, opacity: float = 1.0) -> QPen:
+    cap, join = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+    return QPen(faded(colour, opacity), width_px, c=cap, j=join)
 
 
 def apply_theme(name: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -212,12 +212,8 @@ class Workspace(Session, QObject):
         self.teaching = self.tally.paused = teaching
         self.pause("teaching", teaching)
 
-    def set_disarm_key(self, chord: Chord) -> None:
-        self.preferences.set("disarm_key", write_chord(chord))
-        self.use_keys(*self.preferences.chords())
-
-    def set_arm_key(self, chord: Chord) -> None:
-        self.preferences.set("arm_key", write_chord(chord))
+    def set_key(self, job: Literal["arm", "disarm"], chord: Chord) -> None:
+        self.preferences.set(f"{job}_key", write_chord(chord))
         self.use_keys(*self.preferences.chords())
 
     @contextmanager

@@ -48,6 +48,10 @@ class Plan:
         chosen = kept | suggest_gestures([role for role in roles if role not in kept], free)
         return cls(job, {role: chosen[role] for role in roles if role in chosen})
 
+    @property
+    def follows(self) -> list[Follow]:
+        return [self.pointer] if self.pointer else []
+
     def displaced(self, present: Bindings) -> list[Binding]:
         """The bindings that would make one of its gestures do two things."""
         return [
@@ -69,8 +73,7 @@ class Plan:
                 missing.append(role.binding(name))
             elif not any(each.rules.enabled for each in there):
                 file.replace(there[0], _switched(there[0], True))
-        if self.pointer is not None and self.pointer not in present.follows:
-            missing.append(self.pointer)
+        missing += [each for each in self.follows if each not in present.follows]
         file.add(missing)
 
 

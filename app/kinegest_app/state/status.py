@@ -7,6 +7,7 @@ import numpy as np
 
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.outcome import Outcome, Result
+from kinegest.events import Detection
 from kinegest.exercises.wording import figures_in_words
 from kinegest.gesture import shown_name
 from kinegest.recognition.engine import Step
@@ -154,7 +155,7 @@ class Announcer:
         name, outcome = shown_name(latest.event.label), self._outcome
         if not self._action:
             return Headline(name, "body", "Not bound to anything.")
-        if self._action == COUNTED:
+        if self._action == COUNTED and isinstance(latest.event, Detection):
             return Headline(name, "good", f"{COUNTED}. {figures_in_words(latest.event)}".strip())
         if latest.state is ArmState.REHEARSING:
             return Headline(name, "good", f"{self._action} (not sent)")

@@ -152,7 +152,7 @@ def test_the_disarm_key_disarms_and_releases(other_application, side):
 def test_run_heeds_the_disarm_key_that_was_chosen_in_the_window(qapp, kinegest, monkeypatch):
     make_profile(default_folder(), [])
     with closing(Workspace()) as workspace:
-        workspace.set_disarm_key(("ctrl", "q"))
+        workspace.set_key("disarm", ("ctrl", "q"))
     chords = []
     monkeypatch.setattr(
         Runner, "run", lambda self, _: chords.append(self.session.switchboard.disarm_key.chord)

@@ -3,16 +3,16 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QHBoxLayout
 
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.outcome import Outcome, Result
 from kinegest.gesture import READY_NAMES, shown_name
 from kinegest.session.front_door import Watched
 from kinegest_app.gui.bindings.states import CAPTIONS
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.widgets.floating import Floating
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.widgets.text import PlainLabel, restyle, shortened
 from kinegest_app.state.status import SteadyHint, is_noticed, missing_hand
 
@@ -65,12 +65,8 @@ class Badge(Floating):
         self.setAccessibleName("Kinegest's state")
         self.label = PlainLabel()
         self.label.setStyleSheet("font-size: 13pt; font-weight: 600")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(12, 5, 12, 5)
-        layout.addWidget(self.label)
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self.refresh)
-        timer.start()
+        hbox(self.label, on=self, margins=(12, 5, 12, 5))
+        every(REFRESH_MS, self.refresh, self)
 
     def refresh(self) -> None:
         session, now = self._session, time.monotonic()
@@ -84,8 +80,7 @@ class Badge(Floating):
             self._hint.note(step, session.needs, now)
         flashed = self._outcome if now < self._flash_ends_at else None
         text, role = flash_words(flashed) if flashed else badge_words(session, self._hint.text(now))
-        self.label.setText(text)
-        self.label.set_role(role)
+        self.label.say(text, role)
         restyle(self, "flash", role if flashed else "")
         self.adjustSize()
         screen = QGuiApplication.primaryScreen().availableGeometry()

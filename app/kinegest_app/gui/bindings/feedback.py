@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QVBoxLayout
 
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.outcome import Outcome, Result
 from kinegest.gesture import shown_name
 from kinegest_app.gui.bindings.badge import BADGE, Badge
 from kinegest_app.gui.bindings.states import CAPTIONS
+from kinegest_app.gui.widgets.boxes import vbox
 from kinegest_app.gui.widgets.floating import Floating
 from kinegest_app.gui.widgets.sound import Sound, play
 from kinegest_app.gui.widgets.text import BigLabel, ElidedLabel
@@ -26,15 +26,12 @@ class Overlay(Floating):
         self.setFixedSize(440, 116)
         self.headline, self.detail = BigLabel(), ElidedLabel(role="heading")
         self.detail.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.headline, 1)
-        layout.addWidget(self.detail)
+        vbox((self.headline, 1), self.detail, on=self)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
 
     def flash(self, headline: str, detail: str, role: str) -> None:
-        self.headline.setText(headline)
-        self.headline.set_role(role)
+        self.headline.say(headline, role)
         self.detail.setText(detail)
         self.detail.setVisible(bool(detail))
         screen = QGuiApplication.primaryScreen().availableGeometry()

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 from kinegest.control.actions.details import Detail
 from kinegest.settings import Setting
 from kinegest_app.gui.bindings.key_recorder import KeyRecorder
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.widgets.text import PlainLabel, plain_tooltip
 
 LABEL_WIDTH = 104
@@ -50,10 +51,7 @@ def add_row(layout: QFormLayout, title: str, widget: QWidget) -> None:
 def _beside(widget: QWidget, setting: Setting) -> QWidget:
     """A narrow field with its description next to it."""
     row = QWidget()
-    layout = QHBoxLayout(row)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.addWidget(widget)
-    layout.addWidget(PlainLabel(setting.description, "muted"), 1)
+    hbox(widget, (PlainLabel(setting.description, "muted"), 1), on=row, margins=0)
     return row
 
 

@@ -4,9 +4,10 @@ import sys
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from kinegest.control.actions.chords import KEY_NAMES, MODIFIERS, Chord, show_chord, write_chord
+from kinegest_app.gui.widgets.boxes import hbox
 
 _Key, _Held = Qt.Key, Qt.KeyboardModifier
 # On a Mac, Qt calls the Command key Control and the Control key Meta.
@@ -77,11 +78,7 @@ class KeyRecorder(QWidget):
             item = menu.addAction(show_chord((name,)))
             item.triggered.connect(lambda _=False, name=name: self.field.setText(name))
         choose.setMenu(menu)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.field, 1)
-        layout.addWidget(self.record)
-        layout.addWidget(choose)
+        hbox((self.field, 1), self.record, choose, on=self, margins=0)
         self.setFocusProxy(self.field)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QSlider, QTabWidget, QWidget
 
 from kinegest.control.following.clicker import clicker
 from kinegest.control.following.follow import Follow, FollowRules, Reading
@@ -19,6 +19,7 @@ from kinegest.values.pointer import ACROSS, DWELL_S, UP
 from kinegest.values.reach import Span
 from kinegest_app.gui.bindings.dialog import Dialog
 from kinegest_app.gui.bindings.form import SettingsForm, add_row, form_layout
+from kinegest_app.gui.widgets.boxes import hbox, vbox
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.reading_view import LiveReadings, ReadingView
 from kinegest_app.gui.widgets.text import PlainLabel
@@ -51,10 +52,7 @@ class Slider(QWidget):
         self.bar.setFixedHeight(30)
         self.caption = PlainLabel(role="muted")
         self.caption.setFixedWidth(96)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.bar, 1)
-        row.addWidget(self.caption)
+        hbox((self.bar, 1), self.caption, on=self, margins=0)
 
     @property
     def number(self) -> float:
@@ -163,16 +161,12 @@ class MouseEditor(Dialog):
         tabs.setAccessibleName("Settings")
         tabs.addTab(page, "Pointing")
         tabs.addTab(self.rules, "Only while…")
-        side = QVBoxLayout()
-        side.addWidget(PlainLabel("Try it here", "heading"))
+        side = vbox(PlainLabel("Try it here", "heading"))
         for widget in (self.preview, self.advice, self.verdict):
             widget.setFixedWidth(self.preview.minimumWidth())
             side.addWidget(widget)
         side.addStretch()
-        columns = QHBoxLayout()
-        columns.setSpacing(20)
-        columns.addWidget(tabs, 1)
-        columns.addLayout(side)
+        columns = hbox((tabs, 1), side, spacing=20)
         self.body.addLayout(columns)
         for place, each in enumerate((self.show_range, self.usual)):
             each.setAutoDefault(False)
@@ -217,8 +211,7 @@ class MouseEditor(Dialog):
             advice, role = self._live.pointer_hint, "warning"
         else:
             advice, role = HOW_TO_POINT_AT_DESK if self._at_desk else HOW_TO_POINT, "muted"
-        self.advice.setText(advice)
-        self.advice.set_role(role)
+        self.advice.say(advice, role)
         self.advice.setVisible(self._watcher is None)
         if self._watcher is not None:
             self._guide(self._watcher)
@@ -228,12 +221,12 @@ class MouseEditor(Dialog):
         if watcher.is_over:
             self._use_range(watcher)
         elif not watcher.elapsed_s:
-            self._say("Waiting for someone to come into view.", "accent")
+            self.verdict.say("Waiting for someone to come into view.", "accent")
         elif ready_in_s > 0:
-            self._say(f"Get your hand ready: {math.ceil(ready_in_s)}", "accent")
+            self.verdict.say(f"Get your hand ready: {math.ceil(ready_in_s)}", "accent")
         else:
             left_s = math.ceil(ready_in_s + RANGE_SHOWN_S)
-            self._say(f"Draw circles, as large as is comfortable: {left_s}", "accent")
+            self.verdict.say(f"Draw circles, as large as is comfortable: {left_s}", "accent")
 
     def _watch_range(self) -> None:
         self._stop_watching()
@@ -252,15 +245,11 @@ class MouseEditor(Dialog):
         try:
             hand, self.across.span, self.up.span = watcher.finder.own_range()
         except KinegestError as error:
-            self._say(f"✕ {error}", "danger")
+            self.verdict.say(f"✕ {error}", "danger")
             return
         self.hand.setCurrentIndex(self.hand.findData(hand))
         self._check()
-        self._say("✓ That is your range now.", "good")
-
-    def _say(self, text: str, role: str) -> None:
-        self.verdict.setText(text)
-        self.verdict.set_role(role)
+        self.verdict.say("✓ That is your range now.", "good")
 
 
 def _choice(captions: Mapping[str, str], chosen: str) -> QComboBox:

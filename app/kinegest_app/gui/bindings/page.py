@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
-from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from kinegest.control.bindings.arming import ArmState
 from kinegest.control.bindings.binding import Binding, Entry
@@ -16,7 +16,7 @@ from kinegest.control.bindings.outcome import Outcome
 from kinegest.control.bindings.ready_sets import MOUSE_SET, READY_SETS
 from kinegest.control.following.follow import Follow, Reading
 from kinegest.gesture import is_same_name
-from kinegest.session.reports import Level
+from kinegest.session.reports import Level, Offer
 from kinegest_app.gui.bindings.choices import adopt_starters, on_offer, taught
 from kinegest_app.gui.bindings.editor import BindingEditor
 from kinegest_app.gui.bindings.follow_editor import FollowEditor
@@ -27,6 +27,7 @@ from kinegest_app.gui.bindings.review import ReviewDialog
 from kinegest_app.gui.bindings.row import BindingRow, FollowRow
 from kinegest_app.gui.bindings.safety import SafetyCard
 from kinegest_app.gui.bindings.states import EXPLANATIONS
+from kinegest_app.gui.widgets.boxes import STRETCH, hbox, vbox
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.empty_state import EmptyState
 from kinegest_app.gui.widgets.reading_view import LiveReadings
@@ -34,7 +35,6 @@ from kinegest_app.gui.widgets.text import PlainLabel
 from kinegest_app.gui.workspace import Workspace
 
 SIDE_WIDTH = 320
-Remedy = tuple[str, Callable[[], object]]
 
 
 class BindingsPage(QWidget):
@@ -161,80 +161,48 @@ class BindingsPage(QWidget):
             workspace.notify(f"Open {path} in a text editor.")
 
     def _lay_out(self) -> None:
-        state = QHBoxLayout()
-        state.addWidget(self.state)
-        state.addWidget(self.arm)
-        state.addStretch()
-        header = QHBoxLayout()
-        header.addWidget(PlainLabel("Bindings", "title"), 1)
-        header.addWidget(self.add_value)
-        header.addWidget(self.add)
-        sets = QHBoxLayout()
-        sets.addWidget(PlainLabel("Ready sets:", "muted"))
-        for each in self.sets.values():
-            sets.addWidget(each)
-        sets.addStretch()
-        sets.addWidget(self.open_file)
-        main = QVBoxLayout()
-        main.addLayout(header)
-        main.addLayout(sets)
-        main.addLayout(state)
-        main.addWidget(self._scroll, 1)
+        state = hbox(self.state, self.arm, STRETCH)
+        header = hbox((PlainLabel("Bindings", "title"), 1), self.add_value, self.add)
+        sets = hbox(
+            PlainLabel("Ready sets:", "muted"), *self.sets.values(), STRETCH, self.open_file
+        )
+        main = vbox(header, sets, state, (self._scroll, 1))
         side = QVBoxLayout()
         side.setSpacing(12)
         for card, stretch in ((self.safety, 0), (self.recent, 1)):
             card.setFixedWidth(SIDE_WIDTH)
             side.addWidget(card, stretch)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(20, 20, 20, 20)
-        layout.setSpacing(16)
-        layout.addLayout(main, 1)
-        layout.addLayout(side)
+        hbox((main, 1), side, on=self, spacing=16, margins=20)
 
     def _mark_stale(self) -> None:
         if self.isVisible():
             self._stale.start()
 
     def _refresh(self) -> None:
-        workspace = self._workspace
-        for control in (self.add, self.add_value, *self.sets.values()):
-            control.setEnabled(not self._workspace.read_only and not self._workspace.control.error)
-        self.open_file.setEnabled(self._workspace.control.path is not None)
-        self.rows = [BindingRow(workspace, binding) for binding in self._workspace.control.bindings]
-        self.rows += [
-            FollowRow(workspace, follow) for follow in self._workspace.control.bindings.follows
-        ]
-        content = QWidget()
-        column = QVBoxLayout(content)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(8)
-        for banner in self._banners():
-            column.addWidget(banner)
+        workspace, control = self._workspace, self._workspace.control
+        for each in (self.add, self.add_value, *self.sets.values()):
+            each.setEnabled(not workspace.read_only and not control.error)
+        self.open_file.setEnabled(control.path is not None)
+        self.rows = [BindingRow(workspace, binding) for binding in control.bindings]
+        self.rows += [FollowRow(workspace, follow) for follow in control.bindings.follows]
         for row in self.rows:
             row.edit_requested.connect(self._edit, Qt.ConnectionType.QueuedConnection)
-            column.addWidget(row)
-        column.addWidget(
-            QWidget() if self.rows or self._workspace.control.error else self._empty_state(), 1
-        )
+        content, rest = QWidget(), QWidget() if self.rows or control.error else self._empty_state()
+        vbox(*self._banners(), *self.rows, (rest, 1), on=content, spacing=8, margins=0)
         position = self._scroll.verticalScrollBar().value()
         self._scroll.setWidget(content)
         self._scroll.verticalScrollBar().setValue(position)
         self.safety.refresh()
         self._show_state()
 
-    def _banners(self) -> list[QFrame]:
-        banners = [_banner(problem, Level.WARNING) for problem in self._workspace.control.problems]
-        if count := len(self._workspace.control.bindings.awaiting_review):
+    def _banners(self) -> Iterator[QFrame]:
+        control = self._workspace.control
+        if control.error:
+            yield _banner(control.error, Level.ERROR, ("Open the file", self._open_file))
+        if count := len(control.bindings.awaiting_review):
             text = f"Imported commands that stay off until you have read them: {count}."
-            banners.insert(0, _banner(text, Level.WARNING, ("Review", self.review)))
-        if self._workspace.control.error:
-            banners.insert(
-                0,
-                _banner(
-                    self._workspace.control.error, Level.ERROR, ("Open the file", self._open_file)
-                ),
-            )
-        return banners
+            yield _banner(text, Level.WARNING, ("Review", self.review))
+        yield from (_banner(problem, Level.WARNING) for problem in control.problems)
 
     def _empty_state(self) -> EmptyState:
         if self._workspace.profile is None:
@@ -252,8 +220,9 @@ class BindingsPage(QWidget):
 
     def _show_state(self) -> None:
         control = self._workspace.control
-        self.state.setText(EXPLANATIONS[control.state])
-        self.state.set_role("good" if control.state is ArmState.ARMED else "muted")
+        self.state.say(
+            EXPLANATIONS[control.state], "good" if control.state is ArmState.ARMED else "muted"
+        )
         is_off = control.state in (ArmState.DISARMED, ArmState.RESTING)
         self.arm.setVisible(bool(self.rows) and is_off)
 
@@ -268,12 +237,10 @@ class BindingsPage(QWidget):
                 row.show_status(outcome)
 
 
-def _banner(text: str, level: Level, remedy: Remedy | None = None) -> QFrame:
+def _banner(text: str, level: Level, remedy: Offer | None = None) -> QFrame:
     banner = QFrame()
     banner.setProperty("level", level.value)
-    layout = QHBoxLayout(banner)
-    layout.setContentsMargins(14, 8, 10, 8)
-    layout.addWidget(PlainLabel(text, wrap=True), 1)
+    layout = hbox((PlainLabel(text, wrap=True), 1), on=banner, margins=(14, 8, 10, 8))
     if remedy:
         layout.addWidget(button(*remedy))
     return banner

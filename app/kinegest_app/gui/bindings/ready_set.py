@@ -65,6 +65,5 @@ class ReadySetDialog(Dialog):
         elif starters_needed(self._workspace, names):
             advice = "Ready gestures are added to your profile. Teach your own for the best fit."
             role = "muted"
-        self.advice.setText(advice)
-        self.advice.set_role(role)
+        self.advice.say(advice, role)
         self.confirm.setEnabled(bool(names))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QListWidget
 
 from kinegest.gesture import shown_name
 from kinegest_app.gui.bindings.row import MARKS
+from kinegest_app.gui.widgets.boxes import fill
 from kinegest_app.gui.widgets.controls import Card
 from kinegest_app.gui.widgets.text import PlainLabel
 from kinegest_app.gui.workspace import Workspace
@@ -23,9 +24,7 @@ class RecentCard(Card):
         self.list.setWordWrap(True)
         self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.body.addWidget(PlainLabel("Recent actions", "heading"))
-        self.body.addWidget(self.empty, 1)
-        self.body.addWidget(self.list, 1)
+        fill(self.body, PlainLabel("Recent actions", "heading"), (self.empty, 1), (self.list, 1))
         workspace.performed.connect(self._refresh)
         workspace.profile_switched.connect(self._refresh)
         self._refresh()

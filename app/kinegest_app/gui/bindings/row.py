@@ -3,7 +3,7 @@
 from typing import Generic
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from kinegest.control.bindings.binding import ANY_GESTURE, Binding, Entry
 from kinegest.control.bindings.outcome import Outcome, Result
@@ -11,6 +11,7 @@ from kinegest.control.following.follow import POINTING, Follow
 from kinegest.gesture import shown_name
 from kinegest_app.gui.bindings.choices import PRESENCE, taught
 from kinegest_app.gui.bindings.countdown import CountdownButton
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.reading_view import ReadingView
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
@@ -57,8 +58,7 @@ class EntryRow(Card, Generic[Entry]):
         if not text and outcome is not None and outcome.result is not Result.DONE:
             text = f"{MARKS[outcome.result]} {outcome.result.title()}. {outcome.reason}"
             role = "danger" if outcome.result is Result.FAILED else "muted"
-        self.status.setText(text)
-        self.status.set_role(role)
+        self.status.say(text, role)
         self.status.setVisible(bool(text))
 
     def _obstacle(self) -> str:
@@ -81,13 +81,7 @@ class EntryRow(Card, Generic[Entry]):
         words.addWidget(ElidedLabel(shown_name(name), "heading" if live else "muted"))
         words.addWidget(ElidedLabel(f"→ {does}", "body" if live else "muted"))
         words.addWidget(self.status)
-        line = QHBoxLayout()
-        line.setSpacing(10)
-        line.addWidget(self.on)
-        line.addWidget(picture)
-        line.addLayout(words, 1)
-        for control in (*extras, self.edit, self.delete):
-            line.addWidget(control)
+        line = hbox(self.on, picture, (words, 1), *extras, self.edit, self.delete, spacing=10)
         self.body.setContentsMargins(14, 8, 10, 8)
         self.body.addLayout(line)
 

@@ -1,9 +1,10 @@
 """The card with the wake gesture, the disarm and arm keys, the sound, overlay and badge."""
 
-from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QHBoxLayout
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout
 
 from kinegest.control.actions.chords import Chord, parse_keys, show_chord, write_chord
 from kinegest.control.actions.desktop import NO_DISARM_KEY
@@ -15,6 +16,7 @@ from kinegest_app.gui.bindings.choices import GestureBox, adopt_starters
 from kinegest_app.gui.bindings.dialog import Dialog
 from kinegest_app.gui.bindings.feedback import OVERLAY, SOUND
 from kinegest_app.gui.bindings.key_recorder import KeyRecorder
+from kinegest_app.gui.widgets.boxes import fill, hbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.text import PlainLabel, menu_text
 from kinegest_app.gui.workspace import Workspace
@@ -36,8 +38,8 @@ class SafetyCard(Card):
         self.awake_s.setValue(Wake("").duration_s)
         self.awake_s.setKeyboardTracking(False)
         self.awake_s.valueChanged.connect(self._save_wake)
-        self.key = button("", self._choose_disarm_key)
-        self.arm_key = button("", self._choose_arm_key)
+        self.key = button("", partial(self._choose_key, "disarm"))
+        self.arm_key = button("", partial(self._choose_key, "arm"))
         self.sound = self._preference("Play a sound on firing", SOUND)
         self.overlay = self._preference("Show what fired, above all windows", OVERLAY)
         self.badge = self._preference("Show the state, above all windows", BADGE)
@@ -45,9 +47,7 @@ class SafetyCard(Card):
         self.at_log_in.setToolTip("With this profile and source, and the hand mouse if it has one")
         self.at_log_in.setChecked(log_in_entry().exists())
         self.at_log_in.clicked.connect(self._start_at_log_in)
-        wake = QHBoxLayout()
-        wake.addWidget(self.wake, 1)
-        wake.addWidget(self.awake_s)
+        wake = hbox((self.wake, 1), self.awake_s)
         self.body.addWidget(PlainLabel("Safety", "heading"))
         self.body.addWidget(PlainLabel("Work only after a wake gesture", "muted"))
         self.body.addLayout(wake)
@@ -56,20 +56,18 @@ class SafetyCard(Card):
         keys.addWidget(PlainLabel("Arm anywhere", "muted"), 0, 1)
         keys.addWidget(self.key, 1, 0)
         keys.addWidget(self.arm_key, 1, 1)
-        self.body.addLayout(keys)
-        for widget in (self.sound, self.overlay, self.badge, self.at_log_in):
-            self.body.addWidget(widget)
+        fill(self.body, keys, self.sound, self.overlay, self.badge, self.at_log_in)
 
     def refresh(self) -> None:
         workspace, wake = self._workspace, self._workspace.control.bindings.wake
         editable = not workspace.read_only and not self._workspace.control.error
         self.wake.fill(workspace, wake.gesture if wake else None, ("No wake gesture", None))
         self.wake.setEnabled(editable)
+        self.badge.setChecked(workspace.preferences.get(BADGE, False))
         self.awake_s.setEnabled(editable and wake is not None)
         if wake:
-            self.awake_s.blockSignals(True)
-            self.awake_s.setValue(wake.duration_s)
-            self.awake_s.blockSignals(False)
+            with QSignalBlocker(self.awake_s):
+                self.awake_s.setValue(wake.duration_s)
         board = self._workspace.control
         disarm = show_chord(board.disarm_chord)
         arm = show_chord(board.arm_chord) if board.arm_key_works else "Choose…"
@@ -103,18 +101,10 @@ class SafetyCard(Card):
         if self._workspace.edit_bindings(lambda file: file.set_wake(wake)):
             adopt_starters(self._workspace, [name])
 
-    def _choose_disarm_key(self) -> None:
+    def _choose_key(self, job: Literal["arm", "disarm"]) -> None:
         disarm, arm = self._workspace.control.disarm_chord, self._workspace.control.arm_chord
-        self._choose_key("Disarm key", disarm, arm, self._workspace.set_disarm_key)
-
-    def _choose_arm_key(self) -> None:
-        disarm, arm = self._workspace.control.disarm_chord, self._workspace.control.arm_chord
-        self._choose_key("Arm key", arm, disarm, self._workspace.set_arm_key)
-
-    def _choose_key(
-        self, title: str, present: Chord, other: Chord, save: Callable[[Chord], object]
-    ) -> None:
-        dialog = Dialog(self, title, "Save")
+        present, other = (arm, disarm) if job == "arm" else (disarm, arm)
+        dialog = Dialog(self, f"{job.capitalize()} key", "Save")
         recorder = KeyRecorder(write_chord(present))
         advice = "The application in front receives it too, so choose one that it does not use."
         differ = f"Arming and disarming need different keys. The other is {show_chord(other)}."
@@ -132,7 +122,7 @@ class SafetyCard(Card):
         check()
         with self._workspace.paused():
             if dialog.exec() and (chosen := _chord_in(recorder.field.text())):
-                save(chosen)
+                self._workspace.set_key(job, chosen)
         dialog.deleteLater()
 
 

@@ -1,10 +1,11 @@
 """The Exercises page: the plan and the progress, or the workout while one is under way."""
 
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from kinegest_app.gui.exercises.plan_tab import PlanTab
 from kinegest_app.gui.exercises.progress_tab import ProgressTab
 from kinegest_app.gui.exercises.workout_view import WorkoutView
+from kinegest_app.gui.widgets.boxes import vbox
 from kinegest_app.gui.workspace import Workspace
 
 
@@ -17,10 +18,7 @@ class ExercisesPage(QWidget):
         self.tabs.tabBar().setAccessibleName("Plan or progress")
         self.tabs.addTab(self.plan, "Plan")
         self.tabs.addTab(self.progress, "Progress")
-        column = QVBoxLayout(self)
-        column.setContentsMargins(14, 6, 14, 10)
-        column.addWidget(self.tabs)
-        column.addWidget(self.workout)
+        vbox(self.tabs, self.workout, on=self, margins=(14, 6, 14, 10))
         self.workout.hide()
         self.plan.start.clicked.connect(self._start)
         self.workout.closed.connect(self._come_back)

@@ -5,14 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QHBoxLayout,
-    QMenu,
-    QPushButton,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QPushButton, QSpinBox, QWidget
 
 from kinegest.exercises.plan import (
     MAX_HOLD_S,
@@ -27,6 +20,7 @@ from kinegest.skeleton import Take
 from kinegest.teaching.playback import first_example
 from kinegest_app.gui.library.fields import LeastDepthBox, counted
 from kinegest_app.gui.live.rows import Rows
+from kinegest_app.gui.widgets.boxes import STRETCH, fill, hbox
 from kinegest_app.gui.widgets.controls import Card, add_choice, button, menu_button
 from kinegest_app.gui.widgets.empty_state import EmptyState
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
@@ -75,8 +69,9 @@ class PlanRow(QWidget):
     def show_item(self, item: PlanItem, gesture: Gesture | None) -> None:
         """`gesture` is None if it is deleted or switched off."""
         self._item, name = item, shown_name(item.gesture)
-        self.name.setText(name if gesture else f"▲ {name} (off or deleted)")
-        self.name.set_role("strong" if gesture else "warning")
+        self.name.say(
+            name if gesture else f"▲ {name} (off or deleted)", "strong" if gesture else "warning"
+        )
         is_exercise = gesture is not None and gesture.settings.exercise
         with (
             QSignalBlocker(self.sets),
@@ -208,32 +203,18 @@ class PlanTab(QWidget):
     def _lay_out(self) -> None:
         titles = ([PlainLabel(title, "muted")] for title in COLUMNS_PX)
         _fill_columns(self._header, PlainLabel("Exercise", "muted"), list(titles))
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.add)
-        buttons.addWidget(self.teach)
-        buttons.addStretch()
+        buttons = hbox(self.add, self.teach, STRETCH)
         lines, self._card = Card(), Card()
-        lines.body.addWidget(self._header)
-        lines.body.addWidget(self._list, 1)
-        lines.body.addLayout(buttons)
+        fill(lines.body, self._header, (self._list, 1), buttons)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.start.setProperty("role", "primary")
         self.start.setMinimumHeight(48)
-        self._card.body.addWidget(self.figure, 1)
-        self._card.body.addWidget(self.summary)
-        self._card.body.addWidget(self.start)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 10, 0, 0)
-        row.setSpacing(12)
-        row.addWidget(lines, 7)
-        row.addWidget(self._card, 2)
+        fill(self._card.body, (self.figure, 1), self.summary, self.start)
+        hbox((lines, 7), (self._card, 2), on=self, spacing=12, margins=(0, 10, 0, 0))
 
 
 def _fill_columns(line: QWidget, name: QWidget, cells: Sequence[Sequence[QWidget]]) -> None:
-    row = QHBoxLayout(line)
-    row.setContentsMargins(0, 3, 0, 3)
-    row.setSpacing(SPACING_PX)
-    row.addWidget(name, 1)
+    row = hbox((name, 1), on=line, spacing=SPACING_PX, margins=(0, 3, 0, 3))
     for controls, width in zip(cells, COLUMNS_PX.values(), strict=True):
         cell = QWidget()
         cell.setFixedWidth(width)

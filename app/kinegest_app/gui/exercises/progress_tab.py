@@ -5,18 +5,9 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import (
-    QComboBox,
-    QHBoxLayout,
-    QHeaderView,
-    QMessageBox,
-    QTableWidget,
-    QTableWidgetItem,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QHeaderView, QMessageBox, QWidget
 
 from kinegest.errors import FileError
 from kinegest.exercises.export import export_history
@@ -27,9 +18,11 @@ from kinegest_app.gui.exercises.charts import Charts, main_joints
 from kinegest_app.gui.exercises.report import write_report
 from kinegest_app.gui.exercises.wording import NOT_MEDICAL, day_name
 from kinegest_app.gui.theme import colours
+from kinegest_app.gui.widgets.boxes import STRETCH, hbox, vbox
 from kinegest_app.gui.widgets.controls import Card, ask_file, button
 from kinegest_app.gui.widgets.empty_state import EmptyState
 from kinegest_app.gui.widgets.text import ElidedLabel, shortened
+from kinegest_app.gui.widgets.text_table import TextTable
 from kinegest_app.gui.workspace import Workspace
 
 PERIODS = {"4 weeks": 28, "12 weeks": 84, "1 year": 365, "All": None}
@@ -49,7 +42,7 @@ class ProgressTab(QWidget):
         self._since = date.today()
         self.exercise, self.period = QComboBox(), QComboBox()
         self.period.addItems(list(PERIODS))
-        self.charts, self.table = Charts(), QTableWidget(0, len(COLUMNS))
+        self.charts, self.table = Charts(), TextTable("Days")
         self.delete_day = button("Delete the day…", self._delete_day, "danger")
         self.export = button("Export CSV…", self._export)
         self.report = button("Save a report…", self._report, "primary")
@@ -103,9 +96,8 @@ class ProgressTab(QWidget):
 
     def _fill_table(self) -> None:
         joint = next(iter(main_joints(self.days)), "")
-        self.table.clearSelection()
-        self.table.setRowCount(len(self.days))
-        for row, day in enumerate(reversed(self.days)):
+        rows = []
+        for day in reversed(self.days):
             cells = (
                 (day_name(day.day), "{}"),
                 (day.repetitions, "{}"),
@@ -114,10 +106,9 @@ class ProgressTab(QWidget):
                 (day.duration_s, "{:.1f} s"),
                 (day.longest_hold_s, "{:.0f} s"),
             )
-            for column, (value, form) in enumerate(cells):
-                item = QTableWidgetItem("" if value is None else form.format(value))
-                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                self.table.setItem(row, column, item)
+            rows.append(["" if value is None else form.format(value) for value, form in cells])
+        self.table.fill(COLUMNS, rows)
+        self.table.clearSelection()
         self._offer_deleting()
 
     def _offer_deleting(self) -> None:
@@ -166,36 +157,13 @@ class ProgressTab(QWidget):
         self.exercise.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.period.setAccessibleName("Period")
         table = self.table
-        table.setAccessibleName("Days")
-        table.setHorizontalHeaderLabels(COLUMNS)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        table.verticalHeader().hide()
-        table.setShowGrid(False)
-        table.setTabKeyNavigation(False)
-        table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         table.setFixedWidth(TABLE_PX)
         plots = Card()
         plots.body.setContentsMargins(8, 6, 8, 6)
         plots.body.addWidget(self.charts)
-        top, middle, bottom = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
-        top.addWidget(self.exercise)
-        top.addWidget(self.period)
-        top.addStretch()
-        top.addWidget(self.export)
-        top.addWidget(self.report)
-        middle.setSpacing(12)
-        middle.addWidget(plots, 1)
-        middle.addWidget(table)
-        bottom.addWidget(ElidedLabel(NOT_MEDICAL, "muted"), 1)
-        bottom.addWidget(self.delete_day)
-        content = QVBoxLayout(self._content)
-        content.setContentsMargins(0, 0, 0, 0)
-        content.addLayout(top)
-        content.addLayout(middle, 1)
-        content.addLayout(bottom)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 10, 0, 0)
-        column.addWidget(self.empty)
-        column.addWidget(self._content)
+        top = hbox(self.exercise, self.period, STRETCH, self.export, self.report)
+        middle = hbox((plots, 1), table, spacing=12)
+        bottom = hbox((ElidedLabel(NOT_MEDICAL, "muted"), 1), self.delete_day)
+        vbox(top, (middle, 1), bottom, on=self._content, margins=0)
+        vbox(self.empty, self._content, on=self, margins=(0, 10, 0, 0))

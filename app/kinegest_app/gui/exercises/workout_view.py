@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QVBoxLayout, QWidget
 
 from kinegest.events import Detection, Reading, Reason
 from kinegest.exercises.plan import PlanItem
@@ -16,6 +16,7 @@ from kinegest.skeleton import Take
 from kinegest.teaching.playback import first_example
 from kinegest_app.gui.exercises.depth_bar import DepthBar
 from kinegest_app.gui.exercises.wording import dose
+from kinegest_app.gui.widgets.boxes import hbox, vbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.sound import Sound, play
@@ -106,10 +107,10 @@ class WorkoutView(QWidget):
         else:
             number = f"{workout.count}/{workout.goal}", "body"
             advice = self._advice(workout, reading)
-        _say(self.title, name, "body")
-        _say(self.sets, sets, "muted")
-        _say(self.number, *number)
-        _say(self.advice, *advice)
+        self.title.say(name, "body")
+        self.sets.say(sets, "muted")
+        self.number.say(*number)
+        self.advice.say(*advice)
 
     def _advice(self, workout: Workout, reading: Reading) -> tuple[str, str]:
         if not self._workspace.view.someone_in_view:
@@ -181,21 +182,6 @@ class WorkoutView(QWidget):
             label.setMinimumHeight(30)
             words.addWidget(label, share)
         self.overall.setAccessibleName("How much of the plan is done")
-        top, bottom = QHBoxLayout(), QHBoxLayout()
-        top.setSpacing(14)
-        top.addWidget(figures, 5)
-        top.addWidget(self.bar)
-        top.addLayout(words, 4)
-        bottom.setSpacing(10)
-        bottom.addWidget(self.overall, 1)
-        bottom.addWidget(self.skip)
-        bottom.addWidget(self.stop)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 6, 0, 0)
-        column.addLayout(top, 1)
-        column.addLayout(bottom)
-
-
-def _say(label: BigLabel, text: str, role: str) -> None:
-    label.setText(text)
-    label.set_role(role)
+        top = hbox((figures, 5), self.bar, (words, 4), spacing=14)
+        bottom = hbox((self.overall, 1), self.skip, self.stop, spacing=10)
+        vbox((top, 1), bottom, on=self, margins=(0, 6, 0, 0))

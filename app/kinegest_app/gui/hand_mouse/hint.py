@@ -1,8 +1,8 @@
 """A line above every window that says why a raised hand does not take the pointer."""
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QHBoxLayout
 
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.widgets.floating import Floating
 from kinegest_app.gui.widgets.text import PlainLabel
 
@@ -14,9 +14,7 @@ class Hint(Floating):
         super().__init__()
         self.setAccessibleName("Advice on pointing")
         self.label = PlainLabel(role="title")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(18, 10, 18, 10)
-        row.addWidget(self.label)
+        hbox(self.label, on=self, margins=(18, 10, 18, 10))
 
     def say(self, text: str) -> None:
         """With no text, it hides."""

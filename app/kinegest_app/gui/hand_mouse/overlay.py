@@ -3,7 +3,7 @@
 import math
 import time
 
-from PySide6.QtCore import QObject, QRect, QTimer
+from PySide6.QtCore import QObject, QRect
 from PySide6.QtGui import QGuiApplication
 
 from kinegest.control.actions.desktop.base import is_wayland
@@ -16,6 +16,7 @@ from kinegest_app.gui.hand_mouse.keys import Keys
 from kinegest_app.gui.hand_mouse.palette import Palette
 from kinegest_app.gui.hand_mouse.panel import desktop_pixel, pointer_point
 from kinegest_app.gui.hand_mouse.ring import Ring
+from kinegest_app.gui.widgets.tasks import every
 
 REFRESH_MS = 33
 LINGER_S = 5.0
@@ -44,9 +45,7 @@ class HandMouse(QObject):
         )
         self.hint = Hint()
         self._wanted_at = time.monotonic()
-        self._timer = QTimer(self, interval=REFRESH_MS)
-        self._timer.timeout.connect(self.refresh)
-        self._timer.start()
+        self._timer = every(REFRESH_MS, self.refresh, self)
 
     def refresh(self) -> None:
         output, aim = _pointing(self._session) or (None, Aim(0, 0))

@@ -13,6 +13,7 @@ from kinegest.errors import KinegestError
 from kinegest.session.reports import Level
 from kinegest_app.gui.bindings.dialog import Dialog
 from kinegest_app.gui.hand_mouse.setup import Setup, present_setup, restore
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.widgets.text import PlainLabel
 from kinegest_app.gui.workspace import Workspace
 
@@ -41,9 +42,7 @@ class WayBack(QObject):
         self._means_to_quit = False
         self.trial = QTimer(self, singleShot=True, interval=1000 * TRIAL_S)
         self.trial.timeout.connect(self._go_back)
-        timer = QTimer(self, interval=CHECK_MS)
-        timer.timeout.connect(self.check)
-        timer.start()
+        timer = every(CHECK_MS, self.check, self)
         workspace.closing.connect(timer.stop)
         workspace.closing.connect(self.trial.stop)
         # Deferred until the first source is open.

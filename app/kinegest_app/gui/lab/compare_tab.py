@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from kinegest.lab.evaluation.splits import can_be_tested
 from kinegest.profile import Snapshot
@@ -15,6 +15,7 @@ from kinegest_app.gui.lab.experiment import Experiment, Findings, same_gestures,
 from kinegest_app.gui.lab.findings_view import FindingsView
 from kinegest_app.gui.lab.setup_form import SetupForm
 from kinegest_app.gui.lab.takes_menu import TakesMenu
+from kinegest_app.gui.widgets.boxes import hbox, vbox
 from kinegest_app.gui.widgets.controls import ask_file, button
 from kinegest_app.gui.widgets.empty_state import EmptyState
 from kinegest_app.gui.widgets.tasks import Progress, Task, TaskBar
@@ -60,19 +61,9 @@ class CompareTab(QWidget):
         for view in (self.too_few, self.introduction, self.findings):
             self._stack.addWidget(view)
 
-        top, right = QHBoxLayout(), QVBoxLayout()
-        top.addWidget(self.takes, 1)
-        top.addWidget(self.run_button)
-        top.addWidget(self.session_button)
-        right.addLayout(top)
-        for widget in (self._bar, self.problem):
-            right.addWidget(widget)
-        right.addWidget(self._stack, 1)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 12, 0, 0)
-        layout.setSpacing(16)
-        layout.addWidget(self.form)
-        layout.addLayout(right, 1)
+        top = hbox((self.takes, 1), self.run_button, self.session_button)
+        right = vbox(top, self._bar, self.problem, (self._stack, 1))
+        hbox(self.form, (right, 1), on=self, spacing=16, margins=(0, 12, 0, 0))
         workspace.profile_changed.connect(self._refresh)
         workspace.model_changed.connect(self._refresh)
         workspace.profile_switched.connect(self._forget)

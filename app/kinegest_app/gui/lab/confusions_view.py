@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from kinegest.gesture import shown_name
 from kinegest_app.gui.lab.matrix_view import MatrixView
-from kinegest_app.gui.lab.text_table import TextTable
+from kinegest_app.gui.widgets.boxes import hbox, vbox
 from kinegest_app.gui.widgets.empty_state import EmptyState
 from kinegest_app.gui.widgets.text import ElidedLabel
+from kinegest_app.gui.widgets.text_table import TextTable
 from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
 
 if TYPE_CHECKING:
@@ -43,13 +44,8 @@ class ConfusionsView(QWidget):
             pair.addWidget(trail, 0, column, Qt.AlignmentFlag.AlignCenter)
             pair.addWidget(caption, 1, column)
             pair.setColumnStretch(column, 1)
-        side = QVBoxLayout(self._mistakes)
-        side.setContentsMargins(0, 0, 0, 0)
-        side.addWidget(self.table, 1)
-        side.addLayout(pair)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 8, 0, 0)
-        layout.addWidget(self.matrix, 3)
+        vbox((self.table, 1), pair, on=self._mistakes, margins=0)
+        layout = hbox((self.matrix, 3), on=self, margins=(0, 8, 0, 0))
         for widget in (self._mistakes, self._flawless):
             widget.setMinimumWidth(MISTAKES_WIDTH)
             layout.addWidget(widget, 2)

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kinegest_app.gui.theme import colours, faded
+from kinegest_app.gui.widgets.boxes import vbox
 from kinegest_app.gui.widgets.text import PlainLabel
 
 if TYPE_CHECKING:
@@ -28,10 +29,7 @@ class CurveView(QWidget):
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
         self.plot.showGrid(y=True, alpha=0.15)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 8, 0, 0)
-        layout.addWidget(self.caption)
-        layout.addWidget(self.plot, 1)
+        vbox(self.caption, (self.plot, 1), on=self, margins=(0, 8, 0, 0))
 
     def show_results(self, results: Sequence[ClassifierResult], chosen: ClassifierResult) -> None:
         self._shown, theme = (results, chosen), colours()

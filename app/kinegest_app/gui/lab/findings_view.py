@@ -6,22 +6,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QPlainTextEdit,
-    QTabWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QVBoxLayout, QWidget
 
 from kinegest.recognition.classifiers.registry import LIVE_CLASSIFIERS, not_live, summary_of
 from kinegest_app.gui.lab.confusions_view import ConfusionsView
 from kinegest_app.gui.lab.curve_view import CurveView
 from kinegest_app.gui.lab.experiment import Findings
 from kinegest_app.gui.lab.mistakes_view import MistakesView
-from kinegest_app.gui.lab.text_table import TextTable
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
+from kinegest_app.gui.widgets.text_table import TextTable
 from kinegest_app.gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -65,11 +60,8 @@ class FindingsView(QWidget):
         self.mistakes.hide()
         self._live_note = PlainLabel(LIVE_NOTE, "muted", wrap=True)
 
-        top, chosen = QHBoxLayout(), QHBoxLayout()
-        top.addWidget(self.summary, 1)
-        top.addWidget(self.report_button)
-        chosen.addWidget(self.about, 1)
-        chosen.addWidget(self.use_button)
+        top = hbox((self.summary, 1), self.report_button)
+        chosen = hbox((self.about, 1), self.use_button)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(top)

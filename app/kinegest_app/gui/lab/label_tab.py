@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from kinegest.profile.undo import Outdated
 from kinegest.skeleton import Take
 from kinegest_app.gui.lab.question_step import QuestionStep
 from kinegest_app.gui.lab.review_step import ReviewStep
 from kinegest_app.gui.lab.source_steps import RecordStep, StartStep
+from kinegest_app.gui.widgets.boxes import vbox
 from kinegest_app.gui.widgets.tasks import Task, TaskBar
 from kinegest_app.gui.widgets.text import PlainLabel
 from kinegest_app.gui.workspace import Workspace
@@ -41,11 +42,7 @@ class LabelTab(QWidget):
         self.steps = QStackedWidget()
         for step in (self.start, self.record, self.question, self.review):
             self.steps.addWidget(step)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 12, 0, 0)
-        layout.addWidget(self._bar)
-        layout.addWidget(self.problem)
-        layout.addWidget(self.steps, 1)
+        vbox(self._bar, self.problem, (self.steps, 1), on=self, margins=(0, 12, 0, 0))
 
         self.start.record_wanted.connect(self._record)
         self.start.chosen.connect(self.open)

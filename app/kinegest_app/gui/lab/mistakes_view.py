@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from kinegest.gesture import shown_name
 from kinegest.skeleton import Take
-from kinegest_app.gui.lab.text_table import TextTable
 from kinegest_app.gui.widgets.empty_state import EmptyState
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
+from kinegest_app.gui.widgets.text_table import TextTable
 
 if TYPE_CHECKING:
     from kinegest.lab.evaluation.live import LiveComparison, LiveScore

@@ -3,18 +3,12 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from kinegest.gesture import meant_by, shown_name
 from kinegest.limits import MAX_NAME_LENGTH
 from kinegest.profile import Profile
+from kinegest_app.gui.widgets.boxes import hbox, vbox
 from kinegest_app.gui.widgets.controls import button
 
 
@@ -41,14 +35,8 @@ class NamePicker(QWidget):
         self.entry.textChanged.connect(lambda text: self.name_button.setEnabled(bool(text.strip())))
         self.name_button.setEnabled(False)
         self.setFocusProxy(self.entry)
-        row = QHBoxLayout()
-        row.addWidget(self.name_button, 1)
-        row.addWidget(self.none_button, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.entry)
-        layout.addLayout(row)
-        layout.addWidget(self.names, 1)
+        row = hbox((self.name_button, 1), (self.none_button, 1))
+        vbox(self.entry, row, (self.names, 1), on=self, margins=0)
 
     def offer(self, names: Iterable[str], profile: Profile | None, guess: str | None) -> None:
         """List these names and the profile's movements, and fill in the guess."""

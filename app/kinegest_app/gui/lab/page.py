@@ -1,9 +1,10 @@
 """The lab's page: a tab for each of its two jobs."""
 
-from PySide6.QtWidgets import QScrollArea, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from kinegest_app.gui.lab.compare_tab import CompareTab
 from kinegest_app.gui.lab.label_tab import LabelTab
+from kinegest_app.gui.widgets.boxes import vbox
 from kinegest_app.gui.workspace import Workspace
 
 
@@ -19,6 +20,4 @@ class LabPage(QWidget):
         scroller.setWidget(self.compare)
         self.tabs.addTab(scroller, "Compare classifiers")
         self.tabs.addTab(self.label, "Label a recording")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(20, 8, 20, 12)
-        layout.addWidget(self.tabs)
+        vbox(self.tabs, on=self, margins=(20, 8, 20, 12))

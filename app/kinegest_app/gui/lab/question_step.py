@@ -6,10 +6,11 @@ from operator import methodcaller
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from kinegest_app.gui.lab.name_picker import NamePicker
 from kinegest_app.gui.lab.source_steps import SIDE_WIDTH
+from kinegest_app.gui.widgets.boxes import STRETCH, fill, hbox, vbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
@@ -40,30 +41,17 @@ class QuestionStep(QWidget):
         self.undo_button = button("Undo", lambda: self.replied.emit(methodcaller("undo")), "flat")
         self.review_button = button("Review the labels", self.review_wanted.emit)
 
-        words = QVBoxLayout()
-        words.addStretch()
-        words.addWidget(self._heading)
-        words.addWidget(self.origin)
-        words.addStretch()
-        top, others = QHBoxLayout(), QHBoxLayout()
-        top.addWidget(self._trail)
-        top.addLayout(words, 1)
+        words = vbox(STRETCH, self._heading, self.origin, STRETCH)
+        others = QHBoxLayout()
+        top = hbox(self._trail, (words, 1))
         others.addWidget(self.skip_button)
         others.addWidget(self.undo_button)
         others.addStretch()
         others.addWidget(button("Start over", self.restart_wanted.emit, "flat"))
         side = Card()
         side.setFixedWidth(SIDE_WIDTH)
-        side.body.addLayout(top)
-        side.body.addWidget(self.picker, 1)
-        side.body.addLayout(others)
-        side.body.addWidget(self.advice)
-        side.body.addWidget(self.review_button)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(16)
-        layout.addWidget(self.view, 1)
-        layout.addWidget(side)
+        fill(side.body, top, (self.picker, 1), others, self.advice, self.review_button)
+        hbox((self.view, 1), side, on=self, spacing=16, margins=0)
 
     def show_interview(self, interview: Interview) -> None:
         movement, count = interview.question, interview.n_answers

@@ -12,6 +12,7 @@ from kinegest.gesture import shown_name
 from kinegest.skeleton import Take
 from kinegest_app.gui.lab.name_picker import NamePicker
 from kinegest_app.gui.theme import colours
+from kinegest_app.gui.widgets.boxes import fill, hbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel, plain_tooltip
@@ -60,14 +61,9 @@ class ReviewStep(QWidget):
 
         side = Card()
         side.setFixedWidth(SIDE_WIDTH)
-        side.body.addWidget(self.view, 1)
-        side.body.addWidget(self.scope)
-        side.body.addWidget(self.picker, 1)
-        middle, bottom = QHBoxLayout(), QHBoxLayout()
-        middle.setSpacing(12)
-        middle.addWidget(self.groups)
-        middle.addWidget(self.takes, 1)
-        middle.addWidget(side)
+        fill(side.body, (self.view, 1), self.scope, (self.picker, 1))
+        bottom = QHBoxLayout()
+        middle = hbox(self.groups, (self.takes, 1), side, spacing=12)
         bottom.addWidget(button("Back to the questions", self.questions_wanted.emit))
         bottom.addStretch()
         bottom.addWidget(self.summary)
@@ -76,9 +72,7 @@ class ReviewStep(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(10)
         advice = "The least certain groups come first. Change a whole group, or select takes in it."
-        layout.addWidget(PlainLabel(advice, "muted"))
-        layout.addLayout(middle, 1)
-        layout.addLayout(bottom)
+        fill(layout, PlainLabel(advice, "muted"), (middle, 1), bottom)
 
     def show_review(self, review: Review, row: int = 0) -> None:
         self.groups.clear()

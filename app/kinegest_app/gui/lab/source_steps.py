@@ -4,16 +4,18 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QVBoxLayout, QWidget
 
 from kinegest.history import Footage
 from kinegest.limits import MAX_FREE_SESSION_FRAMES
 from kinegest.recognition.engine import Step
+from kinegest_app.gui.widgets.boxes import STRETCH, fill, hbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.text import BigLabel, PlainLabel
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.preview import FingersWanted
+from kinegest_app.state.status import clock_text
 
 CLOCK_INTERVAL_MS = 200
 SIDE_WIDTH = 340
@@ -43,11 +45,7 @@ class StartStep(QWidget):
             "You name a few, check the rest, and they join your profile.",
             "muted",
         )
-        row = QHBoxLayout()
-        row.addStretch()
-        for each in self._buttons:
-            row.addWidget(each)
-        row.addStretch()
+        row = hbox(STRETCH, *self._buttons, STRETCH)
         layout = QVBoxLayout(self)
         layout.setSpacing(14)
         layout.addStretch(2)
@@ -99,14 +97,8 @@ class RecordStep(QWidget):
             "Hold still for half a second before and after each gesture. "
             "The clock runs while you are in view, and no binding fires."
         )
-        side.body.addWidget(PlainLabel(advice, "muted", wrap=True))
-        side.body.addWidget(self._clock, 1)
-        side.body.addWidget(self.stop_button)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(16)
-        layout.addWidget(view, 1)
-        layout.addWidget(side)
+        fill(side.body, PlainLabel(advice, "muted", wrap=True), (self._clock, 1), self.stop_button)
+        hbox((view, 1), side, on=self, spacing=16, margins=0)
         self._fingers = FingersWanted()
         workspace.closing.connect(self._release)
 
@@ -131,7 +123,7 @@ class RecordStep(QWidget):
 
     def _tick(self) -> None:
         if self._footage is not None:
-            self._clock.setText("{}:{:02}".format(*divmod(int(self._footage.duration_s), 60)))
+            self._clock.setText(clock_text(self._footage.duration_s))
             if len(self._footage) >= MAX_FREE_SESSION_FRAMES:
                 self._stop()
 

@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from kinegest.errors import FileError, KinegestError
 from kinegest.profile import Snapshot
 from kinegest.session.reports import Level
 from kinegest.storage.formats.folders import entries
 from kinegest_app.gui.library.fields import counted
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.widgets.controls import add_choice, ask_file, menu_button
 from kinegest_app.gui.widgets.text import ElidedLabel
 from kinegest_app.gui.workspace import Workspace
@@ -34,10 +35,7 @@ class TakesMenu(QWidget):
         self.people: Sequence[Snapshot] = ()
         self.button = menu_button("Takes from", self._fill)
         self.caption = ElidedLabel(role="muted")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.button)
-        row.addWidget(self.caption, 1)
+        hbox(self.button, (self.caption, 1), on=self, margins=0)
         self.open(())
 
     def open(self, paths: Sequence[Path]) -> None:

@@ -4,15 +4,7 @@ from functools import partial
 from typing import get_args
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import (
-    QDoubleSpinBox,
-    QGridLayout,
-    QHBoxLayout,
-    QMenu,
-    QSlider,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QMenu, QSlider, QSpinBox, QWidget
 
 from kinegest.gesture import (
     MAX_DWELL_S,
@@ -26,6 +18,7 @@ from kinegest.gesture import (
     Limb,
     shown_name,
 )
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.widgets.controls import add_choice, menu_button
 from kinegest_app.gui.widgets.text import PlainLabel
 
@@ -45,10 +38,7 @@ def made_of(gesture: Gesture) -> str:
 
 def titled(title: str, control: QWidget) -> QWidget:
     widget = QWidget()
-    row = QHBoxLayout(widget)
-    row.setContentsMargins(0, 0, 0, 0)
-    row.addWidget(PlainLabel(title), 1)
-    row.addWidget(control)
+    hbox((PlainLabel(title), 1), control, on=widget, margins=0)
     return widget
 
 

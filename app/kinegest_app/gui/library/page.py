@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QStackedWidget, QWidget
 
 from kinegest.gesture import Gesture, shown_name
 from kinegest.profile.catalogue import add_ready_signs, add_starter_gestures, lacking_signs
@@ -14,6 +14,7 @@ from kinegest_app.gui.library.recognition_panel import RecognitionPanel
 from kinegest_app.gui.library.selection import Selection
 from kinegest_app.gui.library.settings_panel import SettingsPanel
 from kinegest_app.gui.library.take_panel import ORDINARY, TakePanel
+from kinegest_app.gui.widgets.boxes import STRETCH, fill, hbox, vbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.empty_state import EmptyState
 from kinegest_app.gui.widgets.text import PlainLabel, plain_tooltip
@@ -46,11 +47,7 @@ class LibraryPage(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self._details)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(20, 20, 20, 20)
-        row.setSpacing(14)
-        row.addWidget(self._list_card())
-        row.addWidget(self._stack, 1)
+        hbox(self._list_card(), (self._stack, 1), on=self, spacing=14, margins=20)
         self._add_shortcuts()
         self.gestures.currentRowChanged.connect(selection.select)
         selection.changed.connect(self._refresh)
@@ -104,32 +101,18 @@ class LibraryPage(QWidget):
         top.addWidget(self.redo)
         card = Card()
         card.setFixedWidth(LIST_PX)
-        card.body.setContentsMargins(10, 10, 10, 10)
-        card.body.addLayout(top)
-        card.body.addWidget(self.gestures, 1)
-        card.body.addWidget(self.starter)
-        card.body.addWidget(self.signs)
-        card.body.addWidget(self.teach)
+        fill(card.body, top, (self.gestures, 1), self.starter, self.signs, self.teach, margins=10)
         return card
 
     def _details_of_selection(self) -> QWidget:
         side, details = QWidget(), QWidget()
-        column = QVBoxLayout(side)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(14)
-        column.addWidget(self.settings)
-        column.addWidget(self.recognition)
-        column.addStretch()
+        vbox(self.settings, self.recognition, STRETCH, on=side, spacing=14, margins=0)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setAccessibleName("Settings")
         scroller.setFixedWidth(SIDE_PX)
         scroller.setWidget(side)
-        row = QHBoxLayout(details)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(14)
-        row.addWidget(self.takes, 1)
-        row.addWidget(scroller)
+        hbox((self.takes, 1), scroller, on=details, spacing=14, margins=0)
         return details
 
     def _add_shortcuts(self) -> None:

@@ -2,13 +2,14 @@
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListView, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QListView, QSlider, QWidget
 
 from kinegest.gesture import shown_name
 from kinegest.skeleton import Take
 from kinegest.teaching.playback import first_example
 from kinegest_app.gui.library.pictures import Picture, PictureList
 from kinegest_app.gui.library.selection import Selection
+from kinegest_app.gui.widgets.boxes import fill, hbox
 from kinegest_app.gui.widgets.controls import Card, ask_name, button
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
@@ -124,16 +125,9 @@ class TakePanel(Card):
             grid.addWidget(PlainLabel(text, "muted"), row, 0)
             grid.addWidget(slider, row, 1)
         grid.addWidget(self.trim, 0, 2, 2, 1)
-        top, strip, buttons = QHBoxLayout(), QHBoxLayout(), QGridLayout()
-        top.addWidget(self.title, 1)
-        top.addWidget(self.rename)
-        top.addWidget(self.delete_gesture)
+        buttons = QGridLayout()
+        top = hbox((self.title, 1), self.rename, self.delete_gesture)
         buttons.addWidget(self.add_takes, 0, 0)
         buttons.addWidget(self.delete_take, 1, 0)
-        strip.addWidget(self.takes, 1)
-        strip.addWidget(self.about_ready, 1)
-        strip.addLayout(buttons)
-        self.body.addLayout(top)
-        self.body.addWidget(self.view, 1)
-        self.body.addWidget(self._trimmer)
-        self.body.addLayout(strip)
+        strip = hbox((self.takes, 1), (self.about_ready, 1), buttons)
+        fill(self.body, top, (self.view, 1), self._trimmer, strip)

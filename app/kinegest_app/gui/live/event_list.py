@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import (
     QApplication,
@@ -19,8 +19,10 @@ from kinegest.gesture import shown_name
 from kinegest.session.reports import Sighting
 from kinegest_app.gui.live.corrections import Correction, Precedents
 from kinegest_app.gui.live.rows import Rows
+from kinegest_app.gui.widgets.boxes import fill, hbox
 from kinegest_app.gui.widgets.controls import Card, button, menu_button
 from kinegest_app.gui.widgets.empty_state import EmptyState
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel, plain_tooltip
 from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
 from kinegest_app.gui.workspace import Workspace
@@ -99,22 +101,15 @@ class EventList(Card):
         self.near_misses.toggled.connect(self._toggle_near_misses)
         advice = "Gestures appear here as they are made, and near misses with their reason."
         self._rows = Rows(EmptyState("Nothing yet", advice))
-        header = QHBoxLayout()
-        header.setContentsMargins(4, 0, 4, 0)
-        header.addWidget(PlainLabel("Recent", "heading"), 1)
-        header.addWidget(self.near_misses)
-        self.body.setContentsMargins(10, 12, 10, 10)
-        self.body.addLayout(header)
-        self.body.addWidget(self._rows, 1)
+        header = hbox((PlainLabel("Recent", "heading"), 1), self.near_misses, margins=(4, 0, 4, 0))
+        fill(self.body, header, (self._rows, 1), margins=(10, 12, 10, 10))
         self.setMinimumWidth(290)
         workspace.sighted.connect(self._add)
         workspace.source_changed.connect(self._start_afresh)
         workspace.profile_switched.connect(self._start_afresh)
         workspace.renamed.connect(self._rename)
         workspace.model_changed.connect(self._offer_answers)
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self._refresh)
-        timer.start()
+        every(REFRESH_MS, self._refresh, self)
 
     def _add(self, sighting: Sighting) -> None:
         self._recent.add(sighting)

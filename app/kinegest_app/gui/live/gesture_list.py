@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu
 
@@ -13,9 +13,11 @@ from kinegest.skeleton import Take
 from kinegest_app.gui.library.fields import made_of
 from kinegest_app.gui.live.counts import CountLabel
 from kinegest_app.gui.live.rows import Rows
+from kinegest_app.gui.widgets.boxes import fill
 from kinegest_app.gui.widgets.controls import Card, add_choice, button
 from kinegest_app.gui.widgets.empty_state import EmptyState
 from kinegest_app.gui.widgets.meter import Meter
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
 from kinegest_app.gui.widgets.thumbnail import TrailThumbnail
 from kinegest_app.gui.workspace import Workspace
@@ -102,27 +104,21 @@ class GestureList(Card):
         self._title = PlainLabel(role="heading")
         self._empty = EmptyState("", "")
         self._rows = Rows(self._empty)
-        self.keep_starter = button("Use the ready gestures", self._add_starter)
+        self.keep_starter = button(
+            "Use the ready gestures", partial(workspace.edit, add_starter_gestures)
+        )
         self.teach = button("Teach a gesture", workspace.teach, "primary")
         self.body.setContentsMargins(10, 12, 10, 10)
         self.setMinimumWidth(220)
         self._title.setIndent(4)
-        self.body.addWidget(self._title)
-        self.body.addWidget(self._rows, 1)
-        self.body.addWidget(self.keep_starter)
-        self.body.addWidget(self.teach)
+        fill(self.body, self._title, (self._rows, 1), self.keep_starter, self.teach)
         workspace.profile_changed.connect(self._mark_stale)
         workspace.model_changed.connect(self._mark_stale)
         workspace.source_changed.connect(self._mark_stale)
         workspace.training_changed.connect(self._mark_stale)
         workspace.bindings_changed.connect(self._mark_stale)
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self._refresh)
-        timer.start()
+        every(REFRESH_MS, self._refresh, self)
         self._rebuild()
-
-    def _add_starter(self) -> None:
-        self._workspace.edit(add_starter_gestures)
 
     def _mark_stale(self) -> None:
         self._stale = True

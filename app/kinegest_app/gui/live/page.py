@@ -1,7 +1,7 @@
 """The live page: the stage alone or, with details, the gestures, matches and recent events too."""
 
 from PySide6.QtCore import QByteArray
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from kinegest_app.gui.live.corrections import Precedents
 from kinegest_app.gui.live.event_list import EventList
@@ -9,6 +9,7 @@ from kinegest_app.gui.live.gesture_list import GestureList
 from kinegest_app.gui.live.stage_panel import StagePanel
 from kinegest_app.gui.live.timeline_panel import TimelinePanel
 from kinegest_app.gui.live.value_list import ValueList
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.preferences import DETAILS
 
@@ -38,9 +39,7 @@ class LivePage(QWidget):
         saved = workspace.preferences.get("live_layout", "")
         if not self.splitter.restoreState(QByteArray.fromHex(saved.encode())):
             self.splitter.setSizes(USUAL_WIDTHS_PX)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(MARGIN_PX, MARGIN_PX, MARGIN_PX, MARGIN_PX)
-        layout.addWidget(self.splitter)
+        hbox(self.splitter, on=self, margins=MARGIN_PX)
         self.stage.details.setChecked(workspace.preferences.get(DETAILS, False))
         self.stage.details.toggled.connect(self._show_details)
         self._show_details(self.stage.details.isChecked())

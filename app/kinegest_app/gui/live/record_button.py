@@ -4,13 +4,13 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton
 
 from kinegest.errors import KinegestError
 from kinegest.session.reports import Level
 from kinegest_app.gui.widgets.controls import ask_file
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.widgets.text import restyle
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.recorder import SessionRecorder
@@ -32,9 +32,7 @@ class RecordButton(QPushButton):
         workspace.source_changed.connect(self._stop)
         workspace.source_changed.connect(self._refresh)
         workspace.closing.connect(self._stop)
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self._refresh)
-        timer.start()
+        every(REFRESH_MS, self._refresh, self)
         self._refresh()
 
     def _toggle(self) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QSlider, QWidget
 
@@ -11,6 +11,7 @@ from kinegest.recognition.engine import Engine
 from kinegest.sources.base import SourceState
 from kinegest.sources.replay import ReplaySource
 from kinegest_app.gui.widgets.controls import add_choice, button, menu_button
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.widgets.text import PlainLabel
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.status import clock_text
@@ -57,9 +58,7 @@ class ReplayBar(QWidget):
             row.addWidget(widget, stretch=widget is self.seek_bar)
         QShortcut(QKeySequence("Ctrl+P"), self).activated.connect(self._toggle_pause)
         workspace.source_changed.connect(self._refresh)
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self._refresh)
-        timer.start()
+        every(REFRESH_MS, self._refresh, self)
         self.hide()
 
     @property

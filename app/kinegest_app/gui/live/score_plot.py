@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +12,7 @@ from kinegest.history import Moment
 from kinegest.session.reports import Sighting
 from kinegest_app.gui.theme import colours, faded, gesture_colour
 from kinegest_app.gui.widgets.meter import THRESHOLD
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.timeline import Timeline
 
@@ -42,9 +43,7 @@ class ScorePlot(QWidget):
         workspace.sighted.connect(self._mark)
         workspace.renamed.connect(self.timeline.rename)
         workspace.source_changed.connect(self.drop_choice)
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self._refresh)
-        timer.start()
+        every(REFRESH_MS, self._refresh, self)
 
     def drop_choice(self) -> None:
         if self.timeline.stretch is not None:

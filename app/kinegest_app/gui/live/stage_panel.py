@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton
 
@@ -15,8 +15,10 @@ from kinegest_app.gui.live.legend import BoundLegend
 from kinegest_app.gui.live.record_button import RecordButton
 from kinegest_app.gui.live.replay_bar import ReplayBar
 from kinegest_app.gui.shell.source_menu import picture_switch
+from kinegest_app.gui.widgets.boxes import fill
 from kinegest_app.gui.widgets.controls import Card
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.widgets.text import BigLabel, ElidedLabel, PlainLabel
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.status import Announcer, Headline
@@ -56,9 +58,7 @@ class StagePanel(Card):
         workspace.renamed.connect(self._rename)
         workspace.source_changed.connect(self._start_afresh)
         workspace.profile_switched.connect(self._start_afresh)
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self._refresh)
-        timer.start()
+        every(REFRESH_MS, self._refresh, self)
         self._start_afresh()
 
     def review(self, take: Take | None) -> None:
@@ -77,20 +77,13 @@ class StagePanel(Card):
         header = QHBoxLayout()
         header.setSpacing(8)
         header.addWidget(self.badge, alignment=Qt.AlignmentFlag.AlignVCenter)
-        header.addWidget(self.badge_text, 1)
-        header.addWidget(self.picture)
-        header.addWidget(self.record)
-        header.addWidget(self.details)
+        fill(header, (self.badge_text, 1), self.picture, self.record, self.details)
         self._busy.setFixedWidth(BUSY_WIDTH_PX)
-        self.body.setSpacing(2)
-        self.body.setContentsMargins(14, 10, 14, 8)
-        self.body.addLayout(header)
-        self.body.addWidget(self.headline, 1)
-        self.body.addWidget(self.caption)
+        fill(
+            self.body, header, (self.headline, 1), self.caption, spacing=2, margins=(14, 10, 14, 8)
+        )
         self.body.addWidget(self._busy, alignment=Qt.AlignmentFlag.AlignHCenter)
-        self.body.addWidget(self.view, 3)
-        self.body.addWidget(self.legend)
-        self.body.addWidget(self.replay_bar)
+        fill(self.body, (self.view, 3), self.legend, self.replay_bar)
 
     def _start_afresh(self) -> None:
         self._announcer = Announcer()
@@ -124,8 +117,7 @@ class StagePanel(Card):
         if headline == self._shown:
             return
         self._shown = headline
-        self.headline.setText(headline.text)
-        self.headline.set_role(headline.role)
+        self.headline.say(headline.text, headline.role)
         self.caption.setText(headline.caption)
         self._busy.setVisible(headline.busy)
 

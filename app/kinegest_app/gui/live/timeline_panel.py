@@ -8,6 +8,7 @@ from kinegest.skeleton import Take
 from kinegest.teaching.playback import Movement
 from kinegest_app.gui.live.corrections import Correction, Precedents
 from kinegest_app.gui.live.score_plot import ScorePlot
+from kinegest_app.gui.widgets.boxes import fill
 from kinegest_app.gui.widgets.controls import Card, button, menu_button
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
 from kinegest_app.gui.workspace import Workspace
@@ -29,14 +30,8 @@ class TimelinePanel(Card):
         title = PlainLabel("Match", "heading")
         # The buttons come and go, and the plot must stay under the pointer.
         title.setMinimumHeight(self.make_take.sizeHint().height())
-        header.addWidget(title)
-        header.addWidget(self._advice, 1)
-        for widget in (self.make_take, self._cancel):
-            header.addWidget(widget)
-        self.body.setContentsMargins(14, 8, 14, 10)
-        self.body.setSpacing(6)
-        self.body.addLayout(header)
-        self.body.addWidget(self.plot)
+        fill(header, title, (self._advice, 1), self.make_take, self._cancel)
+        fill(self.body, header, self.plot, spacing=6, margins=(14, 8, 14, 10))
         self.plot.stretch_chosen.connect(self._show_choice)
         QShortcut(QKeySequence("Esc"), self).activated.connect(self.plot.drop_choice)
         self._show_choice(None)

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
+from kinegest_app.gui.widgets.boxes import vbox
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.text import PlainLabel
 
@@ -16,8 +17,6 @@ class ExportReport(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.text = QPlainTextEdit(report, readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName("What the file holds")
-        column = QVBoxLayout(self)
-        column.addWidget(PlainLabel(f"Exported to {path}.", wrap=True))
-        column.addWidget(self.text)
+        column = vbox(PlainLabel(f"Exported to {path}.", wrap=True), self.text, on=self)
         column.addWidget(button("Close", self.close, "primary"), 0, Qt.AlignmentFlag.AlignRight)
         self.resize(620, 360)

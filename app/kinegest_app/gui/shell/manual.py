@@ -7,10 +7,11 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QKeySequence, QShortcut, QTextCursor
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTextBrowser, QWidget
 
 from kinegest.control.actions.desktop.front_window import TITLE_ENDING
 from kinegest_app.gui.theme import colours
+from kinegest_app.gui.widgets.boxes import vbox
 from kinegest_app.gui.widgets.controls import button
 
 _APP = Path(__file__).resolve().parents[2]
@@ -71,9 +72,7 @@ class Manual(QWidget):
         bar.addWidget(button("Back", self.pages.backward))
         bar.addWidget(button("Contents", self.show_contents))
         bar.addWidget(self.search, 1)
-        column = QVBoxLayout(self)
-        column.addLayout(bar)
-        column.addWidget(self.pages)
+        vbox(bar, self.pages, on=self)
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.search.setFocus)
         QShortcut(QKeySequence.StandardKey.Cancel, self).activated.connect(self.close)
         self.resize(*USUAL_SIZE)

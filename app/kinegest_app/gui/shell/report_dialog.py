@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QProcess
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QVBoxLayout, QWidget
 
 from kinegest.sources.opening import MAIN_SENSOR, source_title
+from kinegest_app.gui.widgets.boxes import STRETCH, hbox
 from kinegest_app.gui.widgets.controls import ask_file, button
 from kinegest_app.gui.widgets.text import PlainLabel
 from kinegest_app.gui.workspace import Workspace
@@ -45,10 +46,7 @@ class ReportDialog(QDialog):
         self._busy = QProgressBar(minimum=0, maximum=0)
         self._busy.hide()
         self.start = button("Check and save…", self._start, "primary")
-        buttons = QHBoxLayout()
-        buttons.addStretch()
-        buttons.addWidget(button("Close", self.reject))
-        buttons.addWidget(self.start)
+        buttons = hbox(STRETCH, button("Close", self.reject), self.start)
         column = QVBoxLayout(self)
         column.setContentsMargins(20, 18, 20, 16)
         column.setSpacing(12)

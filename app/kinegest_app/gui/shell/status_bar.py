@@ -2,12 +2,12 @@
 
 import time
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from kinegest.sources.base import FAULTS
 from kinegest_app.gui.shell.report_dialog import ask_report
 from kinegest_app.gui.widgets.controls import button
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.preferences import DETAILS
@@ -40,9 +40,7 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.report)
         self.addPermanentWidget(self.activity)
         self.addPermanentWidget(self._busy)
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self._refresh)
-        timer.start()
+        every(REFRESH_MS, self._refresh, self)
         workspace.source_changed.connect(self._refresh)
         workspace.training_changed.connect(self._refresh)
         self._refresh()
@@ -51,8 +49,7 @@ class StatusBar(QStatusBar):
         workspace, view = self._workspace, self._workspace.view
         situation, step = workspace.situation, view.step
         text, role = status_line(situation, step is not None and step.body is not None)
-        self.state.setText(text)
-        self.state.set_role(role)
+        self.state.say(text, role)
         self.rate.setText(f"{self._meter.rate(view.n_frames, time.monotonic()):.0f} fps")
         has_details = workspace.preferences.get(DETAILS, False)
         self.rate.setVisible(view.running and situation.is_streaming and has_details)

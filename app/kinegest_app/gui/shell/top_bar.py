@@ -6,13 +6,14 @@ from importlib.metadata import version
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QSizePolicy, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QSizePolicy, QTabBar, QWidget
 
 from kinegest_app.gui.bindings.switch import ArmedSwitch
 from kinegest_app.gui.icons import app_icon
 from kinegest_app.gui.shell.profile_menu import ProfileMenu
 from kinegest_app.gui.shell.source_menu import SourceMenu
 from kinegest_app.gui.theme import THEMES, apply_theme
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.widgets.controls import add_choice, menu_button, show_message
 from kinegest_app.gui.workspace import Workspace
 
@@ -50,10 +51,7 @@ class TopBar(QFrame):
         for named in (self.source_menu.button, self.profile_menu.button):
             named.setMinimumWidth(80)
         logo = QLabel(pixmap=app_icon().pixmap(26))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(14, 0, 12, 0)
-        layout.setSpacing(6)
-        layout.addWidget(logo)
+        layout = hbox(logo, on=self, spacing=6, margins=(14, 0, 12, 0))
         layout.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignBottom)
         layout.addStretch()
         for widget in (self.source_menu.button, self.profile_menu.button, self.armed_switch):
@@ -80,7 +78,9 @@ class TopBar(QFrame):
         manual.activateWindow()
 
     def _fill_more(self, menu: QMenu) -> None:
-        welcome = add_choice(menu, "Welcome: set up a job…", self._show_welcome)
+        welcome = add_choice(
+            menu, "Welcome: set up a job…", partial(self._workspace.show_page, "welcome")
+        )
         welcome.setEnabled(not self._workspace.read_only)
         menu.addSeparator()
         chosen = self._workspace.preferences.get("theme", "system")
@@ -90,13 +90,11 @@ class TopBar(QFrame):
         menu.addSeparator()
         add_choice(menu, "Full screen", self._toggle_full_screen, self.window().isFullScreen())
         add_choice(menu, "Manual", self.show_manual)
-        add_choice(menu, "Keyboard shortcuts", self._show_shortcuts)
+        title = "Keyboard shortcuts"
+        add_choice(menu, title, partial(show_message, self, title, SHORTCUTS))
         menu.addSeparator()
         menu.addAction(f"Kinegest {version('kinegest')}").setEnabled(False)
         add_choice(menu, "Quit", self.window().close)
-
-    def _show_welcome(self) -> None:
-        self._workspace.show_page("welcome")
 
     def _choose_theme(self, theme: str) -> None:
         self._workspace.preferences.set("theme", theme)
@@ -107,6 +105,3 @@ class TopBar(QFrame):
 
     def _toggle_full_screen(self) -> None:
         self.window().setWindowState(self.window().windowState() ^ Qt.WindowState.WindowFullScreen)
-
-    def _show_shortcuts(self) -> None:
-        show_message(self, "Keyboard shortcuts", SHORTCUTS)

@@ -2,18 +2,12 @@
 
 from dataclasses import astuple
 
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QDoubleSpinBox,
-    QFormLayout,
-    QHBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
 from kinegest.errors import KinegestError
 from kinegest.tracker import Zone
-from kinegest_app.gui.widgets.controls import button
+from kinegest_app.gui.bindings.dialog import Dialog
+from kinegest_app.gui.bindings.form import form_layout
 from kinegest_app.gui.widgets.text import PlainLabel
 
 USUAL_ZONE = Zone(-1.0, 1.0, 1.5, 3.5)
@@ -21,17 +15,14 @@ MAX_REACH_M = 20.0
 EDGES = ("Left edge", "Right edge", "Near edge", "Far edge")
 
 
-class ZoneDialog(QDialog):
+class ZoneDialog(Dialog):
     def __init__(self, zone: Zone | None, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Zone")
+        super().__init__(parent, "Zone", "Save", 380)
         self.enabled = QCheckBox("Ignore people outside this zone")
         self.enabled.setChecked(True)
         self.edges = [QDoubleSpinBox(suffix=" m", singleStep=0.1) for _ in EDGES]
         self.problem = PlainLabel(role="danger", wrap=True)
-        form = QFormLayout(self)
-        form.setContentsMargins(20, 18, 20, 16)
-        form.setSpacing(10)
+        form = form_layout()
         form.addRow(self.enabled)
         advice = "Measured from the sensor as you face it, so to your left is below zero."
         form.addRow(PlainLabel(advice, "muted", wrap=True))
@@ -41,14 +32,7 @@ class ZoneDialog(QDialog):
             self.enabled.toggled.connect(edge.setEnabled)
             form.addRow(title, edge)
         form.addRow(self.problem)
-        save = button("Save", self.accept, "primary")
-        save.setDefault(True)
-        buttons = QHBoxLayout()
-        buttons.addStretch()
-        buttons.addWidget(button("Cancel", self.reject))
-        buttons.addWidget(save)
-        form.addRow(buttons)
-        self.setMinimumWidth(360)
+        self.body.addLayout(form)
 
     def zone(self) -> Zone | None:
         return Zone(*(edge.value() for edge in self.edges)) if self.enabled.isChecked() else None

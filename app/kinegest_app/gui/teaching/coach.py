@@ -17,14 +17,7 @@ from kinegest.profile import Snapshot
 from kinegest.session.reports import Level, Sighting
 from kinegest.skeleton import Take
 from kinegest.teaching.cue import Cue, Phase
-from kinegest.teaching.feeds import (
-    Feed,
-    LessonFeed,
-    LessonNews,
-    News,
-    RehearsalFeed,
-    RehearsalNews,
-)
+from kinegest.teaching.feeds import Feed, LessonFeed, LessonNews, News, RehearsalFeed, RehearsalNews
 from kinegest.teaching.keeping import ProfileKeeper, making_way, rescued
 from kinegest.teaching.pace import Pace
 from kinegest.teaching.rehearsal import REHEARSAL_S, FalseAlarms, compare_alarms

@@ -1,7 +1,7 @@
 """The lesson and the rehearsal, in words large enough to read from three metres."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton
+from PySide6.QtWidgets import QProgressBar, QPushButton
 
 from kinegest.gesture import shown_name
 from kinegest.teaching.cue import Phase
@@ -9,6 +9,7 @@ from kinegest.teaching.rehearsal import REHEARSAL_S
 from kinegest_app.gui.library.fields import counted
 from kinegest_app.gui.teaching.coach import Coach
 from kinegest_app.gui.teaching.trails import TrailRow
+from kinegest_app.gui.widgets.boxes import fill, hbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.text import BigLabel, ElidedLabel, PlainLabel
 
@@ -26,21 +27,15 @@ class CuePanel(Card):
         self.progress = PlainLabel(role="title")
         self.headline, self.advice = BigLabel(), BigLabel()
         self.advice.setMaximumHeight(110)
-        top = QHBoxLayout()
-        top.addWidget(self.title, 1)
-        top.addWidget(self.progress)
-        self.body.setContentsMargins(20, 16, 20, 16)
-        self.body.addLayout(top)
-        self.body.addWidget(self.headline, 3)
-        self.body.addWidget(self.advice, 1)
+        top = hbox((self.title, 1), self.progress)
+        fill(self.body, top, (self.headline, 3), (self.advice, 1), margins=(20, 16, 20, 16))
 
     def take_focus(self) -> None:
         """On the main button. With none, Space must do nothing."""
         (self.main_button or self).setFocus()
 
     def say(self, headline: str, advice: str, role: str = "body") -> None:
-        self.headline.setText(headline)
-        self.headline.set_role(role)
+        self.headline.say(headline, role)
         self.advice.setText(advice)
 
 
@@ -49,8 +44,7 @@ class LessonPanel(CuePanel):
         super().__init__(coach)
         self.trails = TrailRow(72)
         self.finish = button("Finish", coach.finish_lesson)
-        bottom = QHBoxLayout()
-        bottom.addWidget(self.trails, 1)
+        bottom = hbox((self.trails, 1))
         for each in (self.finish, button("Cancel", coach.cancel)):
             bottom.addWidget(each, alignment=Qt.AlignmentFlag.AlignBottom)
         self.body.addSpacing(10)
@@ -78,10 +72,7 @@ class RehearsalPanel(CuePanel):
         super().__init__(coach)
         self.title.setText("Rehearsal")
         self._bar = QProgressBar(maximum=round(REHEARSAL_S))
-        bottom = QHBoxLayout()
-        bottom.setSpacing(16)
-        bottom.addWidget(self._bar, 1)
-        bottom.addWidget(button("Cancel", coach.stop))
+        bottom = hbox((self._bar, 1), button("Cancel", coach.stop), spacing=16)
         self.body.addSpacing(10)
         self.body.addLayout(bottom)
 

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from kinegest_app.gui.teaching.coach import Coach, Screen
 from kinegest_app.gui.teaching.cue_panels import LessonPanel, RehearsalPanel
 from kinegest_app.gui.teaching.review_panel import ReviewPanel
 from kinegest_app.gui.teaching.setup_panel import SetupPanel
 from kinegest_app.gui.teaching.trial_panel import TrialPanel
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.widgets.controls import Card
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.text import BigLabel
@@ -45,11 +46,7 @@ class TeachingPage(QWidget):
         mirror = Card()
         mirror.body.addWidget(self.skeleton, 1)
         mirror.body.addWidget(self.hint)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(20, 20, 20, 20)
-        row.setSpacing(14)
-        row.addWidget(mirror, 2)
-        row.addWidget(self._stack, 3)
+        hbox((mirror, 2), (self._stack, 3), on=self, spacing=14, margins=20)
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.coach.cancel)
         self.coach.changed.connect(self._refresh)
         workspace.teach_requested.connect(self._offer)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from kinegest.gesture import shown_name
 from kinegest.skeleton import Take
@@ -12,6 +12,7 @@ from kinegest_app.gui.live.rows import Rows
 from kinegest_app.gui.teaching.coach import Coach
 from kinegest_app.gui.teaching.cue_panels import CuePanel
 from kinegest_app.gui.teaching.trails import TrailRow
+from kinegest_app.gui.widgets.boxes import STRETCH, hbox
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel
 
@@ -44,11 +45,9 @@ class ReviewPanel(CuePanel):
         self.alarms = Rows(QWidget())
         self.discard = button("Discard", coach.discard, "danger")
         self.main_button = button("Done", coach.stop, "primary")
-        bottom = QHBoxLayout()
-        bottom.addWidget(self.discard)
-        bottom.addStretch()
-        bottom.addWidget(button("Rehearse again", coach.rehearse))
-        bottom.addWidget(self.main_button)
+        bottom = hbox(
+            self.discard, STRETCH, button("Rehearse again", coach.rehearse), self.main_button
+        )
         self.body.addWidget(self.alarms, 3)
         self.body.addLayout(bottom)
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QRadioButton,
     QScrollArea,
     QSpinBox,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -22,6 +21,7 @@ from kinegest.teaching.subject import subject_in
 from kinegest_app.gui.library.fields import DwellBox, counted
 from kinegest_app.gui.teaching.coach import Coach
 from kinegest_app.gui.teaching.pace_fields import PaceFields
+from kinegest_app.gui.widgets.boxes import fill, hbox, vbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.text import PlainLabel
 
@@ -85,11 +85,7 @@ class SetupPanel(QScrollArea):
         self.start = button("Start", self._start, "primary")
         self.rehearse = button("Rehearse", coach.rehearse)
         cards = QWidget()
-        layout = QVBoxLayout(cards)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(14)
-        layout.addWidget(self._teaching_card(), 1)
-        layout.addWidget(self._rehearsal_card())
+        vbox((self._teaching_card(), 1), self._rehearsal_card(), on=cards, spacing=14, margins=0)
         self.setWidget(cards)
         self.movement.setChecked(True)
         self.keeps.setChecked(True)
@@ -190,10 +186,7 @@ class SetupPanel(QScrollArea):
         kind.setColumnStretch(3, 1)
         takes.addWidget(self.n_takes)
         takes.addWidget(PlainLabel("One is enough; three are better.", "muted"), 1)
-        dial_kinds = QVBoxLayout(self._dial_kinds)
-        dial_kinds.setContentsMargins(0, 0, 0, 0)
-        dial_kinds.addWidget(self.keeps)
-        dial_kinds.addWidget(self.follows)
+        vbox(self.keeps, self.follows, on=self._dial_kinds, margins=0)
         form = self._form
         form.setHorizontalSpacing(16)
         form.setVerticalSpacing(6)
@@ -216,12 +209,7 @@ class SetupPanel(QScrollArea):
         return card
 
     def _rehearsal_card(self) -> Card:
-        row = QHBoxLayout()
-        row.setSpacing(16)
-        row.addWidget(PlainLabel(WHY_REHEARSE, "muted", wrap=True), 1)
-        row.addWidget(self.rehearse)
+        row = hbox((PlainLabel(WHY_REHEARSE, "muted", wrap=True), 1), self.rehearse, spacing=16)
         card = Card()
-        card.body.setContentsMargins(20, 14, 20, 16)
-        card.body.addWidget(PlainLabel("Stop accidents", "heading"))
-        card.body.addLayout(row)
+        fill(card.body, PlainLabel("Stop accidents", "heading"), row, margins=(20, 14, 20, 16))
         return card

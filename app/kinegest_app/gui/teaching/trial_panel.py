@@ -16,6 +16,7 @@ from kinegest_app.gui.library.fields import counted
 from kinegest_app.gui.live.rows import Rows
 from kinegest_app.gui.teaching.coach import Coach
 from kinegest_app.gui.teaching.cue_panels import CuePanel
+from kinegest_app.gui.widgets.boxes import fill
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.reading_view import LiveReadings, ReadingView
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel, shortened
@@ -73,9 +74,7 @@ class TrialPanel(CuePanel):
         readings.measured.connect(
             lambda now: self.meter.show_reading(next(iter(now.values()), None))
         )
-        self.body.addWidget(self.meter)
-        self.body.addWidget(self.clashes, 3)
-        self.body.addLayout(bottom)
+        fill(self.body, self.meter, (self.clashes, 3), bottom)
 
     def refresh(self) -> None:
         coach, tried = self._coach, self._coach.tried

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
 from kinegest.profile import Profile
 from kinegest_app.gui.bindings.choices import adopt_starters, on_offer
@@ -13,6 +13,7 @@ from kinegest_app.gui.welcome.practise import PractiseStep
 from kinegest_app.gui.welcome.setting_up import JobStep, SensorStep, ViewStep
 from kinegest_app.gui.welcome.step import Step
 from kinegest_app.gui.welcome.trial import TrialStep
+from kinegest_app.gui.widgets.boxes import STRETCH, hbox, vbox
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.tab_order import tab_stops
 from kinegest_app.gui.widgets.text import PlainLabel
@@ -70,37 +71,28 @@ class WelcomePage(QWidget):
             workspace.preferences.set(WELCOMED, True)
 
     def _lay_out(self) -> None:
-        header = QHBoxLayout()
-        header.setSpacing(6)
-        header.addWidget(QLabel(pixmap=app_icon().pixmap(26)))
-        header.addStretch()
+        header = hbox(QLabel(pixmap=app_icon().pixmap(26)), STRETCH, spacing=6)
         for mark in self._marks:
             mark.setContentsMargins(12, 4, 12, 4)
             header.addWidget(mark)
         header.addStretch()
         header.addWidget(self.skip)
-        footer = QHBoxLayout()
-        footer.addWidget(self.back)
-        footer.addStretch()
-        footer.addWidget(self.onward)
+        footer = hbox(self.back, STRETCH, self.onward)
         for each in (self.back, self.onward):
             each.setMinimumSize(BUTTON_WIDTH_PX, 36)
             each.setAutoDefault(True)
         for step in self.steps:
             self._stack.addWidget(step)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(20, 10, 20, 12)
-        column.setSpacing(10)
-        column.addLayout(header)
-        column.addWidget(self._stack, 1)
-        column.addLayout(footer)
+        vbox(header, (self._stack, 1), footer, on=self, spacing=10, margins=(20, 10, 20, 12))
 
     def _show(self, step: Step) -> None:
         self._stack.setCurrentWidget(step)
         present = self.steps.index(step)
         for index, (mark, name) in enumerate(zip(self._marks, STEP_NAMES, strict=True)):
-            mark.setText(f"{'✓' if index < present else index + 1}  {name}")
-            mark.set_role("present step" if index == present else "step")
+            mark.say(
+                f"{'✓' if index < present else index + 1}  {name}",
+                "present step" if index == present else "step",
+            )
         self.back.setVisible(present > 0)
         self.onward.setText(step.onward or "Next")
         self.onward.setVisible(bool(step.onward))

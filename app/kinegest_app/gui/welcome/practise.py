@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from kinegest.control.following.follow import Follow, Reading
 from kinegest.errors import KinegestError
@@ -18,10 +18,12 @@ from kinegest_app.gui.bindings.choices import on_offer
 from kinegest_app.gui.bindings.mouse_editor import HOW_TO_POINT, HOW_TO_POINT_AT_DESK
 from kinegest_app.gui.theme import colours
 from kinegest_app.gui.welcome.step import Step
+from kinegest_app.gui.widgets.boxes import STRETCH, vbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.reading_view import LiveReadings
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.sound import Sound, play
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.widgets.text import BigLabel, PlainLabel, shortened
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.examples import example_of, instruction_for
@@ -92,12 +94,10 @@ class PractiseStep(Step):
         self._lay_out()
         self._praise = QTimer(self, singleShot=True, interval=PRAISE_MS)
         self._praise.timeout.connect(lambda: self.go_on() if self.isVisible() else None)
-        self._readings = LiveReadings(self, workspace, self._pointers)
+        self._readings = LiveReadings(self, workspace, lambda: self._plan.follows)
         self._readings.measured.connect(self._note_pointer)
         workspace.sighted.connect(self._note_sighting)
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self.refresh)
-        timer.start()
+        every(REFRESH_MS, self.refresh, self)
 
     def begin(self, plan: Plan, index: int = 0) -> None:
         """Practise the plan's gesture at that index or, where it has none, taking the pointer."""
@@ -127,8 +127,7 @@ class PractiseStep(Step):
         policy = self.learn.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.learn.setSizePolicy(policy)
-        middle = QVBoxLayout()
-        middle.addStretch()
+        middle = vbox(STRETCH)
         middle.addWidget(self.ticks, alignment=Qt.AlignmentFlag.AlignHCenter)
         middle.addWidget(self.verdict)
         middle.addWidget(self.reason)
@@ -147,9 +146,6 @@ class PractiseStep(Step):
         else:
             self.lead.setText(instruction_for(self.practice.gesture, self._at_desk))
         self.figure.play(example_of(self.practice.gesture, self._at_desk))
-
-    def _pointers(self) -> list[Follow]:
-        return [self._plan.pointer] if self._plan.pointer else []
 
     def _note_pointer(self, readings: dict[Follow, Reading]) -> None:
         was_pointing, self._is_pointing = self._is_pointing, self._plan.pointer in readings
@@ -172,8 +168,7 @@ class PractiseStep(Step):
         if not (self._is_busy or self.workspace.reports):
             practice.look_for_misses()
         verdict, role, reason = self._words()
-        self.verdict.setText(verdict)
-        self.verdict.set_role(role)
+        self.verdict.say(verdict, role)
         self.reason.setText(reason)
         self.ticks.show_count(practice.n_ticks)
         can_learn = self.workspace.can_learn and not (self._is_busy or practice.is_done)

@@ -5,15 +5,17 @@ from collections.abc import Callable
 from functools import partial
 from itertools import chain, count
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from kinegest_app.gui.bindings.choices import taught
 from kinegest_app.gui.shell.source_menu import SourceMenu, picture_switch
 from kinegest_app.gui.welcome.step import Step, Tile, centre
+from kinegest_app.gui.widgets.boxes import STRETCH, fill, hbox, vbox
 from kinegest_app.gui.widgets.controls import button, menu_button
 from kinegest_app.gui.widgets.sensor_view import SensorView
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.widgets.text import BigLabel, PlainLabel, shortened
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state.jobs import MEDIA, MOUSE, SLIDES
@@ -54,10 +56,7 @@ class SensorStep(Step):
         others.addWidget(menu_button("Another source…", self._menu.add_sources, "flat"))
         others.addStretch()
         self.body.insertStretch(0)
-        self.body.addWidget(self._found)
-        self.body.addLayout(others)
-        self.body.addWidget(self.note)
-        self.body.addStretch()
+        fill(self.body, self._found, others, self.note, STRETCH)
         workspace.source_changed.connect(self._go_on_if_shown)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -76,12 +75,10 @@ class SensorStep(Step):
         self.note.setText("" if self.tiles else NONE_FOUND)
         self.tiles[DEMO] = self._tile("demo", "Watch the demo", "It needs no sensor", DEMO)
         old, self._found = self._found, QWidget()
-        column, row = QVBoxLayout(self._found), QHBoxLayout()
+        row = QHBoxLayout()
         centre(row, list(self.tiles.values()))
-        column.setContentsMargins(0, 4, 0, 0)
-        column.addLayout(row)
-        lacking = QHBoxLayout()
-        lacking.addStretch()
+        column = vbox(row, on=self._found, margins=(0, 4, 0, 0))
+        lacking = hbox(STRETCH)
         for each in sensors:
             if each.missing:
                 explain = partial(self.note.setText, each.missing)
@@ -124,26 +121,17 @@ class ViewStep(Step):
         self.detail.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         self.detail.setMinimumHeight(96)
         self.picture = picture_switch(workspace, self)
-        words = QVBoxLayout()
-        words.addStretch()
-        words.addWidget(self.advice)
-        words.addWidget(self.detail)
+        words = vbox(STRETCH, self.advice, self.detail)
         words.addWidget(self.picture, alignment=Qt.AlignmentFlag.AlignHCenter)
         words.addStretch()
-        row = QHBoxLayout()
-        row.setSpacing(20)
-        row.addWidget(self.view, 3)
-        row.addLayout(words, 2)
+        row = hbox((self.view, 3), (words, 2), spacing=20)
         self.body.addLayout(row, 1)
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self._refresh)
-        timer.start()
+        every(REFRESH_MS, self._refresh, self)
 
     def _refresh(self) -> None:
         if self.isVisible():
             headline = self._headline(time.monotonic())
-            self.advice.setText(headline.text)
-            self.advice.set_role(headline.role)
+            self.advice.say(headline.text, headline.role)
             self.detail.setText(headline.caption)
 
     def _headline(self, now: float) -> Headline:

@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from kinegest.control.following.follow import Follow, Reading
 from kinegest.session.reports import Sighting
@@ -15,6 +15,7 @@ from kinegest_app.gui.live.legend import Legend
 from kinegest_app.gui.theme import DARK, LIGHT, faded
 from kinegest_app.gui.welcome.practise import captioned
 from kinegest_app.gui.welcome.step import Step
+from kinegest_app.gui.widgets.boxes import hbox, vbox
 from kinegest_app.gui.widgets.reading_view import LiveReadings, draw_ring
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.text import PlainLabel, shortened
@@ -128,19 +129,12 @@ class TrialStep(Step):
         self.note = PlainLabel(role="warning", wrap=True)
         self.badge = QCheckBox("Show a badge above all windows")
         self.badge.setToolTip("It tells whether a gesture would work now, and which one fired")
-        side = QVBoxLayout()
-        side.setSpacing(8)
-        side.addWidget(captioned("You", self.mirror), 1)
-        side.addWidget(self.note)
-        side.addWidget(self.badge)
-        row = QHBoxLayout()
-        row.setSpacing(14)
-        row.addWidget(self.practice_screen, 9)
-        row.addLayout(side, 5)
+        side = vbox((captioned("You", self.mirror), 1), self.note, self.badge, spacing=8)
+        row = hbox((self.practice_screen, 9), (side, 5), spacing=14)
         self.legend = Legend(workspace)
         self.body.insertWidget(2, self.legend)
         self.body.addLayout(row, 1)
-        readings = LiveReadings(self, workspace, self._pointers)
+        readings = LiveReadings(self, workspace, lambda: self._plan.follows)
         readings.measured.connect(self._point)
         workspace.sighted.connect(self._answer)
 
@@ -167,9 +161,6 @@ class TrialStep(Step):
             self.finished.emit()
             workspace.set_armed(True)
             workspace.notify(AFTERWARDS[self._plan.job])
-
-    def _pointers(self) -> list[Follow]:
-        return [self._plan.pointer] if self._plan.pointer else []
 
     def _point(self, readings: dict[Follow, Reading]) -> None:
         if self._plan.pointer:

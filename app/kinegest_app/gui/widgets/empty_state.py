@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
+from kinegest_app.gui.widgets.boxes import STRETCH, vbox
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.text import PlainLabel
 
@@ -16,9 +17,7 @@ class EmptyState(QWidget):
         super().__init__()
         self.title = PlainLabel(title, "heading", wrap=True)
         self.advice = PlainLabel(advice, "muted", wrap=True)
-        layout = QVBoxLayout(self)
-        layout.setSpacing(8)
-        layout.addStretch()
+        layout = vbox(STRETCH, on=self, spacing=8)
         for label in (self.title, self.advice):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
             layout.addWidget(label)

@@ -1,7 +1,9 @@
 """Scrolling as a last resort, so that nothing pushes the window past the screen."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from kinegest_app.gui.widgets.boxes import vbox
 
 
 class Scroller(QScrollArea):
@@ -16,9 +18,7 @@ class Scroller(QScrollArea):
 class _Shrinking(QWidget):
     def __init__(self, content: QWidget) -> None:
         super().__init__()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(content)
+        vbox(content, on=self, margins=0)
 
     def heightForWidth(self, width: int) -> int:
         # With wrapped text inside, Qt would scroll as soon as the preferred height does not fit.

@@ -4,13 +4,14 @@ import time
 from collections import deque
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from kinegest.skeleton import PALMS, Floats, Joint
 from kinegest.sources.camera_view import CameraView, camera_view
-from kinegest_app.gui.theme import DARK, colours, faded
+from kinegest_app.gui.theme import DARK, colours, round_pen
+from kinegest_app.gui.widgets.tasks import every
 from kinegest_app.gui.workspace import Workspace
 from kinegest_app.state import fingers
 from kinegest_app.state.figure import LIMBS
@@ -38,9 +39,7 @@ class SensorView(QWidget):
         self._shown: object = None
         self.setMinimumSize(160, 80)
         self.setAccessibleName("What the sensor sees")
-        timer = QTimer(self, interval=REFRESH_MS)
-        timer.timeout.connect(self._refresh)
-        timer.start()
+        every(REFRESH_MS, self._refresh, self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         room = QRectF(self.rect()).adjusted(3, 3, -3, -3)
@@ -70,7 +69,7 @@ class SensorView(QWidget):
             self._paint_crowded_edges(painter, view)
             painter.setClipping(False)
             edge = (colours().good, 4) if self.noticed else (colours().muted, 2)
-            painter.strokePath(outline, _pen(*edge))
+            painter.strokePath(outline, round_pen(*edge))
 
     def _refresh(self) -> None:
         workspace = self._workspace
@@ -100,31 +99,27 @@ class SensorView(QWidget):
 
         width = max(view.height() / 130, 2)
         joints = placed(self.framing.joints)
-        _paint_lines(painter, joints[LIMBS], _pen(DARK.text, width, 0.85))
+        _paint_lines(painter, joints[LIMBS], round_pen(DARK.text, width, 0.85))
         if self.picture is None:
             neck = np.linalg.norm(joints[Joint.HEAD] - joints[Joint.SPINE_SHOULDER])
             _paint_dot(painter, joints[Joint.HEAD], DARK.text, np.nan_to_num(0.8 * neck, nan=40))
         for side, colour in enumerate(HAND_COLOURS):
             trail = placed(np.array([palms[side] for _, palms in self._palms]).reshape(-1, 2))
             for age in range(1, len(trail)):
-                pen = _pen(colour, 2 * width, 0.7 * age / len(trail))
+                pen = round_pen(colour, 2 * width, 0.7 * age / len(trail))
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
                 _paint_lines(painter, trail[np.newaxis, age - 1 : age + 1], pen)
             _paint_dot(painter, joints[PALMS[side]], colour, 3.5 * width)
         for hand, colour in zip(placed(self.framing.fingers), HAND_COLOURS, strict=False):
-            pen = _pen(DARK.good if self.noticed else colour, width)
+            pen = round_pen(DARK.good if self.noticed else colour, width)
             _paint_lines(painter, hand[fingers.BONES], pen)
 
     def _paint_crowded_edges(self, painter: QPainter, view: QRectF) -> None:
         corners = [view.bottomLeft(), view.topLeft(), view.topRight(), view.bottomRight()]
-        painter.setPen(_pen(DARK.warning, 18, 0.8))
+        painter.setPen(round_pen(DARK.warning, 18, 0.8))
         for index, is_crowded in enumerate(self.framing.crowded_edges):
             if is_crowded:
                 painter.drawLine(corners[index], corners[(index + 1) % 4])
-
-
-def _pen(colour: str, width_px: float, opacity: float = 1.0) -> QPen:
-    return QPen(faded(colour, opacity), width_px, c=Qt.PenCapStyle.RoundCap)
 
 
 def _paint_lines(painter: QPainter, ends: Floats, pen: QPen) -> None:
@@ -136,5 +131,5 @@ def _paint_lines(painter: QPainter, ends: Floats, pen: QPen) -> None:
 
 def _paint_dot(painter: QPainter, centre: Floats, colour: str, diameter_px: float) -> None:
     if not np.isnan(centre).any():
-        painter.setPen(_pen(colour, diameter_px))
+        painter.setPen(round_pen(colour, diameter_px))
         painter.drawPoint(QPointF(*centre))

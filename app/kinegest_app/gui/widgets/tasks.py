@@ -1,4 +1,4 @@
-"""Long work off the GUI thread, with progress and a way to cancel."""
+"""Work that repeats, and long work off the GUI thread with progress and a way to cancel."""
 
 import threading
 from collections.abc import Callable
@@ -6,13 +6,22 @@ from contextlib import suppress
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from kinegest.errors import KinegestError
+from kinegest_app.gui.widgets.boxes import hbox
 from kinegest_app.gui.widgets.controls import button
 from kinegest_app.gui.widgets.text import ElidedLabel
 from kinegest_app.state.faults import report_unexpected
+
+
+def every(interval_ms: int, call: Callable[[], object], owner: QObject) -> QTimer:
+    """A timer that runs for as long as its owner lives."""
+    timer = QTimer(owner, interval=interval_ms)
+    timer.timeout.connect(call)
+    timer.start()
+    return timer
 
 
 class Cancelled(Exception):
@@ -90,11 +99,7 @@ class TaskBar(QWidget):
         self._task: Task | None = None
         self._text = ElidedLabel(role="muted")
         self._bar = QProgressBar()
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._text)
-        layout.addWidget(self._bar, 1)
-        layout.addWidget(button("Cancel", self._cancel, "flat"))
+        hbox(self._text, (self._bar, 1), button("Cancel", self._cancel, "flat"), on=self, margins=0)
         self.hide()
 
     def watch(self, task: Task, text: str = "Working…") -> None:

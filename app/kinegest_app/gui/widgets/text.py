@@ -47,12 +47,13 @@ class PlainLabel(QLabel):
     def set_role(self, role: str) -> None:
         restyle(self, "role", role)
 
+    def say(self, text: str, role: str) -> None:
+        self.setText(text)
+        self.set_role(role)
+
 
 class ElidedLabel(PlainLabel):
     """One line that is cut short rather than widen its layout."""
-
-    def __init__(self, text: str = "", role: str = "body") -> None:
-        super().__init__(text, role)
 
     def setText(self, text: str) -> None:
         super().setText(text)

@@ -3,11 +3,11 @@
 import math
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from kinegest.skeleton import Take
-from kinegest_app.gui.theme import colours
+from kinegest_app.gui.theme import colours, round_pen
 from kinegest_app.state.figure import FINGERS, ink_of
 from kinegest_app.state.sketch import Sketch, sketch_of
 
@@ -50,7 +50,7 @@ def _paint(painter: QPainter, sketch: Sketch, size: int) -> None:
     painter.translate(size * MARGIN, size * MARGIN)
     inner = size * (1 - 2 * MARGIN)
     width = math.sqrt(size) / 3.2
-    painter.setPen(_pen(theme.text, width * (0.5 if sketch.trails else 0.7)))
+    painter.setPen(round_pen(theme.text, width * (0.5 if sketch.trails else 0.7)))
     for bone in sketch.bones:
         painter.drawLine(QLineF(*(bone * inner).ravel()))
     if any(joint in FINGERS for joint in sketch.trails):
@@ -58,14 +58,10 @@ def _paint(painter: QPainter, sketch: Sketch, size: int) -> None:
     for joint, path in sketch.trails.items():
         colour = getattr(theme, ink_of(joint))
         points = [QPointF(x, y) for x, y in (path * inner).tolist()]
-        painter.setPen(_pen(colour, width))
+        painter.setPen(round_pen(colour, width))
         painter.setBrush(QColor(colour))
         painter.drawPolyline(points)
         painter.drawEllipse(points[0], width * 0.8, width * 0.8)
         back = QLineF(points[-1], points[ARROW_BASE]).angle()
         for turn in (-32, 32):
             painter.drawLine(QLineF.fromPolar(width * 3, back + turn).translated(points[-1]))
-
-
-def _pen(colour: str, width: float) -> QPen:
-    return QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)

@@ -104,7 +104,7 @@ def test_the_disarm_key_works_from_another_application(
     qtbot, workspace, board, other_application, chosen
 ):
     if chosen:
-        workspace.set_disarm_key(chosen)
+        workspace.set_key("disarm", chosen)
     bind(workspace, {"gesture": "push", "keys": "w", "hold_s": 600})
     board.set_armed(True)
     board.dispatcher.test(board.bindings.items[0])
@@ -158,9 +158,9 @@ def test_the_arm_key_arms_from_another_application_and_the_disarm_key_never_does
     bind(workspace, {"gesture": "push", "keys": "w"})
     press_until("ctrl+shift+f7", True)
     press_until("ctrl+shift+f9", False)
-    workspace.set_arm_key(("alt", "f8"))
+    workspace.set_key("arm", ("alt", "f8"))
     press_until("alt+f8", True)
-    workspace.set_disarm_key(("alt", "f8"))
+    workspace.set_key("disarm", ("alt", "f8"))
     assert not board.arm_key_works
     for _ in range(3):
         press_until("alt+f8", False)

@@ -74,6 +74,7 @@ def test_someone_with_a_profile_is_not_stopped_and_finds_it_in_the_menu(start):
 def test_the_keyboard_alone_goes_through_it_and_every_step_fits(newcomer):
     window, welcome = newcomer.window, newcomer.welcome
     window.resize(*SMALL)
+    safety = window.page("bindings").safety
     newcomer.until(lambda: welcome.sensor.tiles)
     for step in (*welcome.steps[:4], welcome.practise, welcome.trial):
         newcomer.reaches(step)
@@ -82,6 +83,8 @@ def test_the_keyboard_alone_goes_through_it_and_every_step_fits(newcomer):
     assert newcomer.workspace.control.bindings.summary("swipe_right") == "Press Page Down"
     assert len(newcomer.live.stage.legend.entries) == 2
     assert not isinstance(window.focusWidget(), QPushButton)
+    window.show_page("bindings")
+    assert safety.badge.isChecked()
 
 
 def test_the_view_says_what_to_change_and_marks_the_edge(newcomer):
