@@ -157,6 +157,7 @@ class ProgressTab(QWidget):
         self.exercise.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.period.setAccessibleName("Period")
         table = self.table
+        table.horizontalHeader().setStretchLastSection(False)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.setFixedWidth(TABLE_PX)
         plots = Card()

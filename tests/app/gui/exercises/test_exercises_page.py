@@ -121,6 +121,7 @@ def test_the_weeks_are_plotted_and_a_day_can_be_deleted(gym, weeks, monkeypatch)
         (1, 100),
     ]
     assert weeks.charts.ranges.listDataItems()[0].yData.tolist() == [91, 100] and fits(gym)
+    assert weeks.table.horizontalScrollBar().maximum() == 0
     weeks.period.setCurrentText("All")
     weeks.refresh()
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Yes)

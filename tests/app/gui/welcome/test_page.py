@@ -74,7 +74,7 @@ def test_someone_with_a_profile_is_not_stopped_and_finds_it_in_the_menu(start):
 def test_the_keyboard_alone_goes_through_it_and_every_step_fits(newcomer):
     window, welcome = newcomer.window, newcomer.welcome
     window.resize(*SMALL)
-    safety = window.page("bindings").safety
+    (safety := window.page("bindings").safety).refresh()
     newcomer.until(lambda: welcome.sensor.tiles)
     for step in (*welcome.steps[:4], welcome.practise, welcome.trial):
         newcomer.reaches(step)
