@@ -53,6 +53,14 @@ def test_it_reads_back_exactly(tmp_path, frames, caplog):
     assert not caplog.records
 
 
+def test_fingers_come_last_so_that_other_columns_keep_their_released_places(tmp_path):
+    lines = written(tmp_path / "s.csv", FRAMES).read_text().splitlines()
+    titles = next(line for line in lines if not line.startswith("#")).split(",")
+    assert titles[:3] == ["time", "body_id", "spine_base_x"]
+    assert titles[77:80] == ["hand_left_state", "hand_right_state", "spine_base_tracking_state"]
+    assert titles[104] == "thumb_cmc_left_x"
+
+
 def test_a_row_cut_anywhere_is_dropped_with_a_warning(tmp_path, caplog):
     path = written(tmp_path / "s.csv", FRAMES)
     whole = path.read_bytes()

@@ -11,13 +11,19 @@ from kinegest.skeleton import Body, Frame, Joint, Take
 from kinegest.storage.files import write_atomically
 from kinegest.storage.formats.csv_columns import AXES, HAND_STATES, TRACKING, Role, Tracking
 from kinegest.storage.formats.pictures import is_picture
-from kinegest.storage.formats.point_names import FINGERS, JOINTS, POINTS
+from kinegest.storage.formats.point_names import FINGERS, JOINTS
 from kinegest.storage.formats.units import ARBITRARY, fits_metres, fits_seconds
 from kinegest.storage.recording import Recording
 
-_POSITIONS = [f"{point}_{axis}" for point in POINTS for axis in AXES]
-TITLES = (Role.TIME, Role.BODY_ID, *_POSITIONS, *HAND_STATES, *(TRACKING[j] for j in JOINTS))
-"""Every column that is ever written."""
+TITLES = (
+    Role.TIME,
+    Role.BODY_ID,
+    *(f"{joint}_{axis}" for joint in JOINTS for axis in AXES),
+    *HAND_STATES,
+    *(TRACKING[joint] for joint in JOINTS),
+    *(f"{finger}_{axis}" for finger in FINGERS for axis in AXES),
+)
+"""Every column that is ever written. Users' scripts may rely on their order."""
 _NO_FINGERS = [math.nan] * len(AXES) * len(FINGERS)
 
 
@@ -51,7 +57,7 @@ def _cells(body: Body) -> list[float]:
     states = (~np.isnan(body.points[:, 0]) * int(Tracking.TRACKED)).tolist()
     for joint in body.inferred:
         states[joint] = int(Tracking.INFERRED)
-    return [int(body.id), *joints, *fingers, *map(int, body.hands), *states]
+    return [int(body.id), *joints, *map(int, body.hands), *states, *fingers]
 
 
 def _to_csv(recording: Recording, comment: str) -> bytes:
