@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from kinegest.events import Detection
 from kinegest.gesture import SIGN_NAMES, Gesture, GestureSettings
-from kinegest.skeleton import DEFAULT_FPS, Take
+from kinegest.skeleton import Take
 from kinegest.synthetic import gesture_take
 from kinegest.synthetic.desk import desk_take
 from kinegest.synthetic.script import Hand
@@ -62,10 +60,7 @@ class Movement:
 def between_rests(take: Take, settings: GestureSettings = GestureSettings()) -> Take:  # noqa: B008
     """The take between two spells of keeping still, which are long enough for a pose to fire."""
     standing_s = _STANDING_S + (settings.dwell_s if settings.pose else 0.0)
-    spell = np.arange(1, round(standing_s * DEFAULT_FPS)) / DEFAULT_FPS
-    rows = np.pad(np.arange(len(take)), len(spell), mode="edge")
-    times = np.concatenate([take.clock[0] - spell[::-1], take.clock, take.clock[-1] + spell])
-    return replace(take[rows], times=times)
+    return take.held(standing_s, standing_s)
 
 
 def examples_of(gesture: Gesture) -> tuple[Take, ...]:

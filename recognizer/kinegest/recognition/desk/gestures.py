@@ -12,7 +12,7 @@ from kinegest.recognition.desk.signs import SignReader
 from kinegest.recognition.preprocessing.track import forward_clock
 from kinegest.recognition.ready import ReadyGestures
 from kinegest.rig import N_FINGER_POINTS
-from kinegest.skeleton import DEFAULT_FPS, N_JOINTS, Body, Take
+from kinegest.skeleton import N_JOINTS, Body, Take
 
 _MARGIN_S = 0.6
 """The stillness before and after a cut take that the network needs."""
@@ -42,10 +42,9 @@ class DeskGestures:
             return scores
         times = forward_clock(take)
         if all(body.at_desk for frame in take.frames() for body in frame.bodies):
-            margin = np.arange(1, _MARGIN_S * DEFAULT_FPS) / DEFAULT_FPS
-            rows = np.pad(np.arange(len(take)), len(margin), mode="edge")
-            padded = np.concatenate([times[0] - margin[::-1], times, times[-1] + margin])
-            scores |= movement_scores(self._movements, take.fingers[rows], padded)
+            held = take.held(_MARGIN_S, _MARGIN_S)
+            assert held.fingers is not None
+            scores |= movement_scores(self._movements, held.fingers, forward_clock(held))
         if any(score < 1 for score in scores.values()):
             return scores
         reader = SignReader(self._signs, self._sensitivity)
