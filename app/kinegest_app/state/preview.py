@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from kinegest.control.bindings.binding import Bindings
 from kinegest.control.following.follow import POINTING, Follow, Reading, Route
-from kinegest.control.following.gauge import Gauge, Seen
+from kinegest.control.following.gauge import Gauge, PersonInFrame
 from kinegest.gesture import Gesture
 from kinegest.limits import MAX_GAP_S
 from kinegest.sources.base import SourceState
@@ -46,7 +46,7 @@ def watched(value: str) -> Follow:
 class Preview:
     """A listener for the session's stream. Its owner's thread calls `watch` and `readings`."""
 
-    def __init__(self, in_view: Callable[[Step], Mapping[int, Seen]]) -> None:
+    def __init__(self, in_view: Callable[[Step], Mapping[int, PersonInFrame]]) -> None:
         self._in_view = in_view
         self._wanted: tuple[tuple[Follow, ...], Taught | None] = (), None
         self._gauge = Gauge()

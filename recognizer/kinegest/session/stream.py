@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from kinegest.control.bindings.arming import ANSWERING, ArmState
 from kinegest.control.bindings.dispatcher import Dispatcher, Release
-from kinegest.control.following.gauge import Seen
+from kinegest.control.following.gauge import PersonInFrame
 from kinegest.errors import KinegestError, SourceError
 from kinegest.events import Detection, Reading, Refusal
 from kinegest.gesture import shown_name
@@ -159,10 +159,10 @@ class Stream:
         self.latest = step
         self.n_frames += 1
 
-    def in_view(self, step: Step) -> dict[int, Seen]:
+    def in_view(self, step: Step) -> dict[int, PersonInFrame]:
         """The players of the latest step who are not hidden, by number. For the stream's thread."""
         return {
-            player.number: Seen(
+            player.number: PersonInFrame(
                 player.body,
                 player.held_pose,
                 partial(self.engine.progress, player.number),

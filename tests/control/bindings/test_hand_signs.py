@@ -7,7 +7,7 @@ from kinegest.control.bindings.binding import Bindings
 from kinegest.control.bindings.dispatcher import Dispatcher
 from kinegest.control.bindings.ready_sets import MOUSE_SET
 from kinegest.control.following.follow import Follow
-from kinegest.control.following.gauge import Seen
+from kinegest.control.following.gauge import PersonInFrame
 from kinegest.recognition.engine import Step
 from puppet import HANGING, Puppet, aiming
 
@@ -31,7 +31,7 @@ def test_the_hand_that_points_makes_no_ready_sign(label, hand, down_s, fires):
     dispatcher.use_model(SimpleNamespace(gestures=(FIST,), dials={}))
     puppet = Puppet().move(0.7, right=aiming(0.5, 0.5)).wait(1.5)
     for frame in puppet.move(min(down_s, 0.4), right=HANGING).wait(down_s).frames:
-        dispatcher.follow(frame.time, {1: Seen(frame.bodies[0])})
+        dispatcher.follow(frame.time, {1: PersonInFrame(frame.bodies[0])})
     time, body = frame.time, frame.bodies[0]
     sign = Detection(label, time, time - 1, time, 0.9, hand=hand)
     first = Step(Frame(time), body, (sign,), held_pose=label)

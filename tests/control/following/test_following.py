@@ -19,7 +19,7 @@ from kinegest.control.bindings.outcome import Outcome
 from kinegest.control.following import mouse_pointer, outputs, sender
 from kinegest.control.following.clicker import Area, clicker
 from kinegest.control.following.follow import Follow, Route
-from kinegest.control.following.gauge import Gauge, Seen
+from kinegest.control.following.gauge import Gauge, PersonInFrame
 from kinegest.control.following.mouse_pointer import find_screens, pixel_of
 from kinegest.session.session import Session
 from kinegest.storage.formats.csv_writer import write_recording
@@ -275,7 +275,7 @@ def test_one_closing_scrolls_or_drags_but_never_both(pointing, side, job):
     gauge = Gauge(map(Follow.of_table, (MOUSE | {"value": pointing}, scroll)))
     puppet = Puppet().move(0.7, **{side: aiming(0.5, 0.5)}).wait(1.4).hand(CLOSED, 1, side)
     for frame in puppet.frames:
-        readings = gauge.read(frame.time, {1: Seen(frame.bodies[0])})
+        readings = gauge.read(frame.time, {1: PersonInFrame(frame.bodies[0])})
     assert [job in route.follow.table() for route in readings] == [True]
 
 
@@ -390,7 +390,9 @@ def test_each_player_has_values_of_their_own():
     ]
     gauge = Gauge(Follow.of_table({"value": "hand_right.x"} | table) for table in tables)
     for frame in together(Puppet(right=at(0.3)).wait(1), Puppet(id=1, right=at(0.8)).wait(1)):
-        readings = gauge.read(frame.time, dict(zip((2, 4), map(Seen, frame.bodies), strict=True)))
+        readings = gauge.read(
+            frame.time, dict(zip((2, 4), map(PersonInFrame, frame.bodies), strict=True))
+        )
     found = [(route.player, round(value, 1)) for route, value in readings.items()]
     assert found == [(0, 0.3), (2, 0.3), (4, 0.8), (4, 0.8)]
 
@@ -403,7 +405,7 @@ def test_only_the_first_players_pointer_is_followed_until_the_next_takes_over():
     first, second = (Puppet(id=n, right=aiming(x, 0.6)).wait(4) for n, x in enumerate((0.2, 0.8)))
     pointed = []
     for frame in together(first, second):
-        players = {body.id + 1: Seen(body) for body in frame.bodies[frame.time > 2 :]}
+        players = {body.id + 1: PersonInFrame(body) for body in frame.bodies[frame.time > 2 :]}
         readings = gauge.read(frame.time, players)
         pointed += [round(value, 1) for route, value in readings.items() if route.player == 0]
     assert list(dict.fromkeys(pointed)) == [0.2, 0.8]

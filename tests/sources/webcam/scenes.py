@@ -10,7 +10,7 @@ from hands import hand
 from kinegest.sources.webcam.body import BodyMaker
 from kinegest.sources.webcam.landmarks import VIEW_AT_ONE_M, Crop, Hand, Motion, Palm, Pose
 from kinegest.sources.webcam.messages import PackedBody, Report
-from kinegest.sources.webcam.person import Seen
+from kinegest.sources.webcam.person import PersonInPicture
 
 FAR, NEAR = 0.3, 1.5
 """Shares of the picture in a metre. Only a near hand is found by a search."""
@@ -38,7 +38,7 @@ def seen_hand(wrist, size=FAR, rightness=0.0, presence=0.95, points=None):
 
 
 def far(pose, hands=None):
-    return Seen(False, pose.face(), pose, hands)
+    return PersonInPicture(False, pose.face(), pose, hands)
 
 
 def camera_report(time):

@@ -5,7 +5,7 @@ from hands import FIST, hand
 from kinegest.rig import BODY, BODY_WITH_FINGERS, HANDS
 from kinegest.skeleton import HandState, Joint, Take
 from kinegest.sources.webcam.body import BodyMaker
-from kinegest.sources.webcam.person import Seen
+from kinegest.sources.webcam.person import PersonInPicture
 from sources.webcam.scenes import FAR, NEAR, far, pose, seated, seen_hand
 
 
@@ -60,7 +60,7 @@ def test_measured_depth_moves_the_joints_and_the_fingers_with_them():
 def test_a_hand_alone_moves_with_the_picture_and_not_with_its_apparent_size():
     maker = BodyMaker()
     first, larger, moved = (
-        maker.body(time, Seen(True, None, hands=(None, seen_hand(x + 0.1j, size))))
+        maker.body(time, PersonInPicture(True, None, hands=(None, seen_hand(x + 0.1j, size))))
         for time, x, size in [(0, -0.2, 1.3), (0.4, -0.2, 1.8), (1.6, -0.3, 1.8)]
     )
     start, nearer, aside = (body.points[Joint.WRIST_RIGHT] for body in (first, larger, moved))
@@ -71,8 +71,10 @@ def test_a_hand_alone_moves_with_the_picture_and_not_with_its_apparent_size():
 
 
 def test_a_take_at_a_desk_is_of_the_hand_if_there_is_one_and_else_of_the_head():
-    bust = BodyMaker().body(0, Seen(True, seated().face(), seated()))
-    raised = BodyMaker().body(1, Seen(True, seated().face(), None, (None, seen_hand(0j, NEAR))))
+    bust = BodyMaker().body(0, PersonInPicture(True, seated().face(), seated()))
+    raised = BodyMaker().body(
+        1, PersonInPicture(True, seated().face(), None, (None, seen_hand(0j, NEAR)))
+    )
     of_hand, of_head = Take.of_bodies([(0, bust), (1, raised)]), Take.of_bodies([(0, bust)])
     assert (of_hand.rig, of_hand.joints) == (HANDS, (Joint.WRIST_RIGHT, Joint.HAND_RIGHT))
     assert (of_head.rig, of_head.fingers) == (BODY, None) and Joint.HEAD in of_head.joints

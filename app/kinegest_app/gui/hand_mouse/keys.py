@@ -49,7 +49,7 @@ MODIFIERS = {
 log = logging.getLogger("kinegest.window")
 
 
-class Keys(Panel):
+class KeysPanel(Panel):
     """It types where the keyboard would, in Kinegest too. A modifier counts for the next key.
 
     It never presses the chord that `disarm_chord` gives, which would stop the hand's pointer.

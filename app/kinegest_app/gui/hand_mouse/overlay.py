@@ -12,7 +12,7 @@ from kinegest.control.following.mouse_pointer import MousePointer
 from kinegest.session.front_door import Watched
 from kinegest.values.aim import Aim
 from kinegest_app.gui.hand_mouse.hint import Hint
-from kinegest_app.gui.hand_mouse.keys import Keys
+from kinegest_app.gui.hand_mouse.keys import KeysPanel
 from kinegest_app.gui.hand_mouse.palette import Palette
 from kinegest_app.gui.hand_mouse.panel import desktop_pixel, pointer_point
 from kinegest_app.gui.hand_mouse.ring import Ring
@@ -41,7 +41,7 @@ class HandMouse(QObject):
         self.ring, self.palette, self.keys = (
             Ring(),
             Palette(),
-            Keys(lambda: session.control.disarm_chord),
+            KeysPanel(lambda: session.control.disarm_chord),
         )
         self.hint = Hint()
         self._wanted_at = time.monotonic()

@@ -21,7 +21,7 @@ from kinegest.control.bindings.outcome import Outcome, Result, result_of
 from kinegest.control.following.clicker import clicker
 from kinegest.control.following.feed import ValueFeed
 from kinegest.control.following.follow import Follow, Reading, Route
-from kinegest.control.following.gauge import Seen
+from kinegest.control.following.gauge import PersonInFrame
 from kinegest.events import Detection, Refusal
 from kinegest.history import History, Moment
 
@@ -200,7 +200,7 @@ class Dispatcher:
                 self._answer_gesture(detection)
             self._runner.repeat(time, is_held, rehearse=self._arming.is_rehearsing)
 
-    def follow(self, time: float, players: Mapping[int, Seen]) -> None:
+    def follow(self, time: float, players: Mapping[int, PersonInFrame]) -> None:
         """Send the values of the frame that was last handled. Those of anyone left out stop."""
         with self._lock:
             if not self._values.gauge.follows:

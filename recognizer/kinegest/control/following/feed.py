@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from kinegest.control.following.follow import Follow, Reading, Route
-from kinegest.control.following.gauge import Gauge, Seen
+from kinegest.control.following.gauge import Gauge, PersonInFrame
 from kinegest.control.following.sender import ValueSender
 from kinegest.values.aim import Aim
 
@@ -41,7 +41,7 @@ class ValueFeed:
     def step(
         self,
         time: float,
-        players: Mapping[int, Seen],
+        players: Mapping[int, PersonInFrame],
         *,
         send_values: bool,
         send_pointer: bool,

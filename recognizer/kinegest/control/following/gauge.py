@@ -17,7 +17,7 @@ from kinegest.values.reach import HANDS, clamped, share
 from kinegest.values.values import Taught, Values
 
 
-class Seen(NamedTuple):
+class PersonInFrame(NamedTuple):
     """One person in one frame. `progress` tells how far each of their movements has got."""
 
     body: Body
@@ -86,7 +86,7 @@ class Gauge:
             values.use(None)
             values.use(self._model)
 
-    def read(self, time: float, players: Mapping[int, Seen]) -> dict[Route, Reading]:
+    def read(self, time: float, players: Mapping[int, PersonInFrame]) -> dict[Route, Reading]:
         """One frame's readings. `players` holds everyone in view by number, in order of arrival."""
         readings: dict[Route, Reading] = {}
         hint = ""
@@ -127,7 +127,7 @@ class Gauge:
         return self._routes[number, is_first]
 
     def _read_one(
-        self, time: float, player: Seen, values: Values, routes: list[Route]
+        self, time: float, player: PersonInFrame, values: Values, routes: list[Route]
     ) -> dict[Route, Reading]:
         person = values.see(time, player.body)
         pointers = filter(None, map(self._pointers.get, routes))

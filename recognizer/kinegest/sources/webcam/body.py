@@ -19,7 +19,7 @@ from kinegest.sources.webcam.landmarks import (
     Places,
     Pose,
 )
-from kinegest.sources.webcam.person import Seen
+from kinegest.sources.webcam.person import PersonInPicture
 
 DISTANCE_SETTLE_S = 1.0
 """The distance is a noisy estimate that moves every joint, so it is smoothed over this long."""
@@ -75,11 +75,11 @@ class BodyMaker:
         self._across_m: float | None = None
         self._hand_lengths: dict[int, tuple[float, float]] = {}
 
-    def body(self, time: float, seen: Seen, measure: Measure | None = None) -> Body:
+    def body(self, time: float, seen: PersonInPicture, measure: Measure | None = None) -> Body:
         self._follow(time, seen)
         return self._near(time, seen) if seen.is_near else self._far(time, seen, measure)
 
-    def _near(self, time: float, seen: Seen) -> Body:
+    def _near(self, time: float, seen: PersonInPicture) -> Body:
         points, fingers = np.full((N_JOINTS, 3), np.nan), _no_fingers()
         if seen.pose is not None:
             places, depths = _TO_JOINTS @ seen.pose.places, _TO_JOINTS @ seen.pose.world[:, 2]
@@ -93,7 +93,7 @@ class BodyMaker:
             fingers[side] = wrist + _shape(hand, scale)
         return Body(points, self._id, fingers=fingers, rig=HANDS)
 
-    def _far(self, time: float, seen: Seen, measure: Measure | None) -> Body:
+    def _far(self, time: float, seen: PersonInPicture, measure: Measure | None) -> Body:
         pose = seen.pose
         assert pose is not None
         points, is_guessed = self._placed(pose), _TO_JOINTS @ pose.visibility < MIN_VISIBILITY
@@ -122,7 +122,7 @@ class BodyMaker:
         moved = pose.world + np.array([hips.real, hips.imag, self._distance_m])
         return _TO_JOINTS @ moved * _TO_KINECT_AXES
 
-    def _follow(self, time: float, seen: Seen) -> None:
+    def _follow(self, time: float, seen: PersonInPicture) -> None:
         """Keep the id and the distance up to date."""
         step_s = time - self._seen_at
         across_m = _hips_m(seen.pose).real if seen.pose and not seen.is_near else None
@@ -147,7 +147,7 @@ class BodyMaker:
         return HAND_M / length
 
 
-def joint_places(seen: Seen) -> Places:
+def joint_places(seen: PersonInPicture) -> Places:
     """Where each joint is in the picture; NaN for one that is not reported."""
     places = np.full(N_JOINTS, _NOWHERE)
     if seen.pose is not None:
@@ -161,7 +161,7 @@ def joint_places(seen: Seen) -> Places:
     return places
 
 
-def finger_places(seen: Seen) -> Places:
+def finger_places(seen: PersonInPicture) -> Places:
     """The same for both hands, of shape (2, 21)."""
     places = np.full((2, N_FINGER_POINTS), _NOWHERE)
     for side, hand in _sided(seen):
@@ -169,7 +169,7 @@ def finger_places(seen: Seen) -> Places:
     return places
 
 
-def _sided(seen: Seen) -> list[tuple[int, Hand]]:
+def _sided(seen: PersonInPicture) -> list[tuple[int, Hand]]:
     return [(side, hand) for side, hand in enumerate(seen.hands or ()) if hand is not None]
 
 

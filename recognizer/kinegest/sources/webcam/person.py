@@ -48,7 +48,7 @@ CLOSE_HAND_M = 1.0
 """A hand within this distance of the camera belongs to someone who is near."""
 
 
-class Seen(NamedTuple):
+class PersonInPicture(NamedTuple):
     """One person in one picture.
 
     Attributes
@@ -81,7 +81,7 @@ class PersonFinder:
         """The face's farness when the pose last said that the person was near."""
         self._other_distance_since: float | None = None
 
-    def find(self, picture: Any, needs: Needs, motion: Motion) -> Seen | None:
+    def find(self, picture: Any, needs: Needs, motion: Motion) -> PersonInPicture | None:
         if self._is_near:
             seen = self._near(picture, needs, motion)
         else:
@@ -90,10 +90,10 @@ class PersonFinder:
             return None
         self._seen_at = picture.time
         if picture.time - self._switched_at < SWITCH_GAP_S:
-            return Seen(True, seen.face)
+            return PersonInPicture(True, seen.face)
         return seen
 
-    def _near(self, picture: Any, needs: Needs, motion: Motion) -> Seen | None:
+    def _near(self, picture: Any, needs: Needs, motion: Motion) -> PersonInPicture | None:
         time = picture.time
         is_due = time - self._face_sought_at >= FACE_EVERY_S
         face = self._seek_face(picture) if is_due else None
@@ -117,9 +117,11 @@ class PersonFinder:
             self._face, self._near_up_to = None, 0.0
         if self._face is None and not any(hands):
             return None
-        return Seen(True, self._face, pose if wants_bust else None, hands)
+        return PersonInPicture(True, self._face, pose if wants_bust else None, hands)
 
-    def _far(self, picture: Any, needs: Needs, motion: Motion, pose: Pose | None) -> Seen | None:
+    def _far(
+        self, picture: Any, needs: Needs, motion: Motion, pose: Pose | None
+    ) -> PersonInPicture | None:
         time = picture.time
         if pose is None:
             # Whoever comes next may be near, and only `_near` looks for both.
@@ -129,11 +131,11 @@ class PersonFinder:
         face, self._near_up_to = pose.face(), 0.0
         self._keep_face(face, time)
         if self._switches(_farness(picture, face, pose) < NEAR_AGAIN, time):
-            return Seen(True, face)
+            return PersonInPicture(True, face)
         if not needs.fingers:
             self._hands.forget()
-            return Seen(False, face, pose, None)
-        return Seen(False, face, pose, self._hands.across_a_room(picture, pose, motion))
+            return PersonInPicture(False, face, pose, None)
+        return PersonInPicture(False, face, pose, self._hands.across_a_room(picture, pose, motion))
 
     def _credible_pose(self, picture: Any) -> Pose | None:
         pose = self._detectors.pose(picture)

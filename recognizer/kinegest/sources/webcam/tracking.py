@@ -13,12 +13,12 @@ from kinegest.sources.webcam.landmarks import Places
 from kinegest.sources.webcam.messages import Orders, PackedBody, PackedView, Report
 from kinegest.sources.webcam.motion import MotionFinder, small_and_grey, thumbnail_of
 from kinegest.sources.webcam.networks import Networks, Picture
-from kinegest.sources.webcam.person import PersonFinder, Seen
+from kinegest.sources.webcam.person import PersonFinder, PersonInPicture
 from kinegest.sources.webcam.shots import Shot
 
 VIEW_PIXELS = 640
 """The longer side of the picture that the window is sent, at most."""
-_NOBODY = Seen(True, None)
+_NOBODY = PersonInPicture(True, None)
 
 
 class Tracking:
@@ -68,7 +68,7 @@ def _measured(shot: Shot, pixels: np.ndarray, points: Floats, places: Places) ->
     return shot.measure(points, _shares(places, pixels) * pixels.shape[1::-1])
 
 
-def _mirrored_view(pixels: np.ndarray, seen: Seen) -> CameraView:
+def _mirrored_view(pixels: np.ndarray, seen: PersonInPicture) -> CameraView:
     scale = min(1.0, VIEW_PIXELS / max(pixels.shape))
     small = cv2.resize(pixels, None, fx=scale, fy=scale)
     return CameraView(

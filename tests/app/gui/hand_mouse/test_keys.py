@@ -5,14 +5,14 @@ import subprocess
 import pytest
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
-from kinegest_app.gui.hand_mouse.keys import Keys
+from kinegest_app.gui.hand_mouse.keys import KeysPanel
 
 
 @pytest.fixture
 def typing(qtbot, virtual_display):
     def type_(layout, presses, expected, disarm=("ctrl", "shift", "f9")):
         subprocess.run(["setxkbmap", "-option", "", "-layout", layout], check=True)
-        field, keys = QLineEdit(), Keys(lambda: disarm)
+        field, keys = QLineEdit(), KeysPanel(lambda: disarm)
         qtbot.addWidget(field)
         qtbot.addWidget(keys)
         with qtbot.waitActive(field):
