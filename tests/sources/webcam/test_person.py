@@ -88,6 +88,14 @@ def test_at_a_desk_the_shoulders_come_when_needed_and_guessed_arms_never(needs):
     assert not {Joint.ELBOW_LEFT, Joint.HAND_LEFT, Joint.HIP_LEFT} & joints(film.bodies[-1])
 
 
+@pytest.mark.parametrize("has_face", [True, False])
+def test_at_a_desk_shoulders_above_the_head_count_only_where_no_upright_face_is_seen(has_face):
+    turned = seated()._replace(places=-seated().places)
+    film = Film(Scene(turned, has_face=has_face))
+    film.play(needs=ALL_IN_VIEW)
+    assert (Joint.SHOULDER_LEFT in joints(film.bodies[-1])) != has_face
+
+
 def test_going_far_and_near_keeps_the_id_and_leaves_a_gap_with_no_limb():
     film = Film(scene := Scene(seated()))
     for scene.seen_pose in seated(), pose(), seated():

@@ -117,7 +117,8 @@ class PersonFinder:
             self._face, self._near_up_to = None, 0.0
         if self._face is None and not any(hands):
             return None
-        return PersonInPicture(True, self._face, pose if wants_bust else None, hands)
+        has_bust = wants_bust and pose is not None and self._fits_face(pose, time)
+        return PersonInPicture(True, self._face, pose if has_bust else None, hands)
 
     def _far(
         self, picture: Any, needs: Needs, motion: Motion, pose: Pose | None
@@ -141,6 +142,11 @@ class PersonFinder:
         pose = self._detectors.pose(picture)
         least_visibility = SURE_SHOULDERS if self._face is None else MIN_VISIBILITY
         return pose if pose and pose.visibility[SHOULDERS].min() >= least_visibility else None
+
+    def _fits_face(self, pose: Pose, time: float) -> bool:
+        """The face detector finds upright faces, so shoulders above one of those are imagined."""
+        is_upright = pose.places[SHOULDERS].imag.mean() > pose.face().place.imag
+        return bool(is_upright or time - self._face_detected_at > FACE_KEPT_S)
 
     def _may_be_far(self, picture: Any, face: Face | None) -> bool:
         """Whether to ask the pose network. A face that is hidden for a moment is no reason."""
