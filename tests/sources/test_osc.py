@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from pythonosc.udp_client import SimpleUDPClient
@@ -155,9 +157,9 @@ def test_fingers_join_their_body_and_stay_declared_while_out_of_view():
 
 @pytest.mark.parametrize("n_people", [1, 2, 3])
 @pytest.mark.parametrize("by_person", [True, False], ids=["a person at a time", "a kind at a time"])
-@pytest.mark.parametrize("order", ["joints hands fingers", "joints fingers hands"])
-def test_each_frame_comes_once_and_whole_in_any_order_of_messages(order, by_person, n_people):
-    assembler, frames, kinds = FrameAssembler(), [], order.split()
+@pytest.mark.parametrize("kinds", list(permutations(["joints", "hands", "fingers"])), ids=" ".join)
+def test_each_frame_comes_once_and_whole_in_any_order_of_messages(kinds, by_person, n_people):
+    assembler, frames = FrameAssembler(), []
 
     def place(message):
         _, _, body_id, kind, _ = message[0].split("/")
@@ -170,7 +172,8 @@ def test_each_frame_comes_once_and_whole_in_any_order_of_messages(order, by_pers
             sides = ["Left"] if 10 <= index < 20 else ["Left", "Right"]
             sent += [fingers_of(side, hand(), body_id) for side in sides]
         frames += filter(None, [assembler.push(m, index / 30) for m in sorted(sent, key=place)])
-    assert len(frames) in (29, 30) and frames[-1].time == 29 / 30
+    # Unless joints come first, a frame may wait for the next one to begin.
+    assert len(frames) in (29, 30) and frames[-1].time >= (29 if kinds[0] == "joints" else 28) / 30
     for frame in frames[2:]:
         assert [body.rig for body in frame.bodies] == [BODY_WITH_FINGERS] * n_people
     assert not any(np.isnan(body.fingers).any() for body in frames[-1].bodies)

@@ -106,11 +106,13 @@ class FrameAssembler:
         self._hear(body_id, now)
         draft = self._drafts.get(body_id)
         # A body that begins again ends the frame, though a packet or a person is missing.
-        frame = self.flush() if draft and (draft.complete or joint in draft.received) else None
+        begins_again = draft and draft.received and (draft.complete or joint in draft.received)
+        frame = self.flush() if begins_again else None
         if body_id not in self._drafts:
             self._drafts[body_id] = _PartialBody(now)
         draft = self._drafts[body_id]
         draft.received.add(joint)
+        draft.complete = False
         if state != ["NotTracked"]:
             draft.points[joint] = position
         if state == ["Inferred"]:
