@@ -40,7 +40,6 @@ class DeskGestures:
         scores = dict.fromkeys(self.labels, math.inf)
         if take.fingers is None or not self.labels:
             return scores
-        times = forward_clock(take)
         if all(body.at_desk for frame in take.frames() for body in frame.bodies):
             held = take.held(_MARGIN_S, _MARGIN_S)
             assert held.fingers is not None
@@ -50,7 +49,7 @@ class DeskGestures:
         reader = SignReader(self._signs, self._sensitivity)
         frames = [
             reader.step(time, hands)
-            for time, hands in zip(times.tolist(), take.fingers, strict=True)
+            for time, hands in zip(forward_clock(take).tolist(), take.fingers, strict=True)
         ]
         for sign in self._signs:
             own = [

@@ -130,7 +130,7 @@ def _points(table: Table) -> tuple[list[str], Floats, NDArray[np.bool_]]:
 
 def _to_metres(names: list[str], points: Floats, table: Table, file: CsvFile) -> str | None:
     """Clean and rescale in place. Gives the likely unit, if none is named and metres are wrong."""
-    fits_metres, reach = units.fits_metres(points), units.reach_of(points)
+    reach = units.reach_of(points)
     points[~((reach > 0) & (reach < MAX_COORDINATE))] = np.nan
     by_name = dict(zip(names, points.swapaxes(0, 1), strict=True))
     if f"{names[0]}_z" not in table.columns or (not file.is_exact and is_picture(by_name)):
@@ -141,7 +141,10 @@ def _to_metres(names: list[str], points: Floats, table: Table, file: CsvFile) ->
         # A body shows by itself which way is up, and gets its warning from that.
         if not file.is_turned and "shoulder_left" not in names:
             log.warning(f"{table.name}: y runs down, as in a picture. Give --upside-down.")
-    elif not (fits_metres or all(table.columns[f"{n}_{a}"].unit for n in names for a in "xyz")):
+    elif not (
+        all(table.columns[f"{name}_{axis}"].unit for name in names for axis in "xyz")
+        or units.is_within_reach(reach)
+    ):
         return "cm" if "head" in names and np.nanmax(reach) < _MAX_TYPICAL_REACH_CM else "mm"
     return None
 

@@ -40,7 +40,11 @@ def reach_of(points: Floats) -> Floats:
 
 def fits_metres(points: Floats) -> bool:
     """Whether most tracked joints, of shape (..., 3), are within a sensor's reach."""
-    reach = reach_of(points)
+    return is_within_reach(reach_of(points))
+
+
+def is_within_reach(reach: Floats) -> bool:
+    """The same, for what `reach_of` gave."""
     tracked = np.count_nonzero(np.isfinite(reach) & (reach > 0))
     return bool(2 * np.count_nonzero((reach > 0) & (reach < MAX_TYPICAL_REACH_M)) >= tracked)
 
