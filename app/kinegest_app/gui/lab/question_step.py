@@ -6,7 +6,7 @@ from operator import methodcaller
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kinegest_app.gui.lab.name_picker import NamePicker
 from kinegest_app.gui.lab.source_steps import SIDE_WIDTH
@@ -42,12 +42,9 @@ class QuestionStep(QWidget):
         self.review_button = button("Review the labels", self.review_wanted.emit)
 
         words = vbox(STRETCH, self._heading, self.origin, STRETCH)
-        others = QHBoxLayout()
         top = hbox(self._trail, (words, 1))
-        others.addWidget(self.skip_button)
-        others.addWidget(self.undo_button)
-        others.addStretch()
-        others.addWidget(button("Start over", self.restart_wanted.emit, "flat"))
+        restart = button("Start over", self.restart_wanted.emit, "flat")
+        others = hbox(self.skip_button, self.undo_button, STRETCH, restart)
         side = Card()
         side.setFixedWidth(SIDE_WIDTH)
         fill(side.body, top, (self.picker, 1), others, self.advice, self.review_button)

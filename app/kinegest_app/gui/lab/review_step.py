@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from kinegest.gesture import shown_name
 from kinegest.skeleton import Take
 from kinegest_app.gui.lab.name_picker import NamePicker
 from kinegest_app.gui.theme import colours
-from kinegest_app.gui.widgets.boxes import fill, hbox
+from kinegest_app.gui.widgets.boxes import STRETCH, fill, hbox, vbox
 from kinegest_app.gui.widgets.controls import Card, button
 from kinegest_app.gui.widgets.skeleton_view import SkeletonView
 from kinegest_app.gui.widgets.text import ElidedLabel, PlainLabel, plain_tooltip
@@ -62,17 +62,11 @@ class ReviewStep(QWidget):
         side = Card()
         side.setFixedWidth(SIDE_WIDTH)
         fill(side.body, (self.view, 1), self.scope, (self.picker, 1))
-        bottom = QHBoxLayout()
         middle = hbox(self.groups, (self.takes, 1), side, spacing=12)
-        bottom.addWidget(button("Back to the questions", self.questions_wanted.emit))
-        bottom.addStretch()
-        bottom.addWidget(self.summary)
-        bottom.addWidget(self.add_button)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(10)
+        back = button("Back to the questions", self.questions_wanted.emit)
+        bottom = hbox(back, STRETCH, self.summary, self.add_button)
         advice = "The least certain groups come first. Change a whole group, or select takes in it."
-        fill(layout, PlainLabel(advice, "muted"), (middle, 1), bottom)
+        vbox(PlainLabel(advice, "muted"), (middle, 1), bottom, on=self, spacing=10, margins=0)
 
     def show_review(self, review: Review, row: int = 0) -> None:
         self.groups.clear()
