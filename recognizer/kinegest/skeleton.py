@@ -77,6 +77,7 @@ BONES = tuple((Joint(_PARENTS[joint]), joint) for joint in Joint if joint != Joi
 WRISTS = [Joint.WRIST_LEFT, Joint.WRIST_RIGHT]
 PALMS = [Joint.HAND_LEFT, Joint.HAND_RIGHT]
 SHOULDERS = [Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT]
+HIPS = [Joint.HIP_LEFT, Joint.HIP_RIGHT]
 BUST = [Joint.HEAD, Joint.NECK, Joint.SPINE_SHOULDER, *SHOULDERS]
 """What a camera sees of someone at a desk, besides their hands."""
 OF_HANDS = [

@@ -6,14 +6,13 @@ It does not use the recogniser's functions, whose first call may keep the window
 import numpy as np
 
 from kinegest.rig import DIGITS, FINGER_BONES, Finger
-from kinegest.skeleton import WRISTS, Floats, Joint, Take
+from kinegest.skeleton import SHOULDERS, WRISTS, Floats, Joint, Take
 
 BONES = np.array(FINGER_BONES)
 TIPS = [points[-1] for points in DIGITS.values()]
 TIP_JOINTS = (Joint.THUMB_LEFT, Joint.HAND_TIP_LEFT), (Joint.THUMB_RIGHT, Joint.HAND_TIP_RIGHT)
 """The names of a thumb's trail and of a finger's, by side."""
 _ELBOWS = Joint.ELBOW_LEFT, Joint.ELBOW_RIGHT
-_SHOULDERS = Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT
 _IN_PLACE = 1.2
 """A wrist that ranges over more hand lengths than this is drawn as a path, not as fingers."""
 _MOVING = 0.25
@@ -44,9 +43,9 @@ def shown_hands(take: Take) -> dict[int, Floats]:
             continue
         hand, joints = hand[rows], take.points[rows]
         length = np.median(length_of(hand))
-        wrist, elbow, shoulder = joints[
-            :, [WRISTS[side], _ELBOWS[side], _SHOULDERS[side]]
-        ].swapaxes(0, 1)
+        wrist, elbow, shoulder = joints[:, [WRISTS[side], _ELBOWS[side], SHOULDERS[side]]].swapaxes(
+            0, 1
+        )
         # Where there is no arm these compare with NaN, and so are false.
         hangs = np.median(wrist[:, 1] - elbow[:, 1]) < -length / 2
         reaches = (

@@ -12,7 +12,7 @@ import numpy as np
 
 from kinegest import rig
 from kinegest.errors import KinegestError
-from kinegest.skeleton import N_JOINTS, WRISTS, Body, Floats, Joint, Take
+from kinegest.skeleton import HIPS, N_JOINTS, SHOULDERS, WRISTS, Body, Floats, Joint, Take
 from kinegest.values.finger_dial import FINGERS, FingerDialReader
 from kinegest.values.person import Person
 from kinegest.values.reach import HANDS, LIMBS, Point, Reach, clamped
@@ -112,9 +112,9 @@ class Dial:
         """Whether a recording with only these joints can turn it."""
         if self.needs_fingers:
             return any(wrist in joints for wrist in WRISTS)
-        needed = set() if self.at_desk else {Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT}
+        needed = set() if self.at_desk else set(SHOULDERS)
         if not {*HANDS, "head"}.issuperset(self.limbs):
-            needed |= {Joint.HIP_LEFT, Joint.HIP_RIGHT}
+            needed |= set(HIPS)
         seen = set(joints)
         return needed <= seen and all(seen.intersection(LIMBS[each].joints) for each in self.limbs)
 

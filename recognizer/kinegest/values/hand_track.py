@@ -3,9 +3,9 @@
 import math
 
 from kinegest.rig import KNUCKLES, Finger
-from kinegest.skeleton import SHOULDERS
+from kinegest.skeleton import HIPS, SHOULDERS
 from kinegest.values.person import Person
-from kinegest.values.reach import HANDS, HIPS, LIMBS, share
+from kinegest.values.reach import HANDS, LIMBS, share
 
 Pair = tuple[complex, complex]
 """A hand and its wrist."""

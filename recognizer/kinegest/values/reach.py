@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from kinegest import rig
-from kinegest.skeleton import SHOULDERS, Body, Joint
+from kinegest.skeleton import HIPS, SHOULDERS, Body, Joint
 
 Point = tuple[float, float, float]
 Span = tuple[float, float]
@@ -15,7 +15,6 @@ _SIZED_EVERY = 5
 """The body is measured in one frame of so many."""
 _N_SIZES = 30
 """Its size is the mean of about this many measurements."""
-HIPS = Joint.HIP_LEFT, Joint.HIP_RIGHT
 _ARM_IN_SHOULDER_WIDTHS = 1.7
 
 _DESK_ARM_M = 0.6

@@ -15,7 +15,7 @@ from kinegest.recognition.preprocessing.hand_rows import (
     moving_span,
 )
 from kinegest.rig import HANDS
-from kinegest.skeleton import DEFAULT_FPS, WRISTS, Floats, Joint, Take
+from kinegest.skeleton import DEFAULT_FPS, SHOULDERS, WRISTS, Floats, Joint, Take
 
 LEAST_CHANGE = 0.6
 """How far a row must get to have moved. Lower learns the drift of a hand that is held still."""
@@ -163,7 +163,7 @@ def shown_hands(take: Take) -> list[HandPath]:
     tracks = [track for track in tracks if is_up[track.side]]
     if take.rig == HANDS:
         return tracks
-    across = joints[WRISTS, 0] - joints[[Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT], 0]
+    across = joints[WRISTS, 0] - joints[SHOULDERS, 0]
     is_of_limbs = (
         (heights >= top - IN_PLACE_M).all()
         or top > joints[Joint.HEAD, 1]

@@ -9,14 +9,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from kinegest.rig import BODY
-from kinegest.skeleton import SHOULDERS, Body, Floats, Joint
+from kinegest.skeleton import HIPS, SHOULDERS, Body, Floats, Joint
 
-_HIPS = Joint.HIP_LEFT, Joint.HIP_RIGHT
 # Shares of other joints, from the median places in real v2 recordings. The upper two need no hips,
 # since a seated person has none.
 _SHARES = {
-    Joint.SPINE_BASE: dict.fromkeys(_HIPS, 0.5),
-    Joint.SPINE_MID: dict.fromkeys(_HIPS, 0.205) | dict.fromkeys(SHOULDERS, 0.295),
+    Joint.SPINE_BASE: dict.fromkeys(HIPS, 0.5),
+    Joint.SPINE_MID: dict.fromkeys(HIPS, 0.205) | dict.fromkeys(SHOULDERS, 0.295),
     Joint.SPINE_SHOULDER: dict.fromkeys(SHOULDERS, 0.45) | {Joint.HEAD: 0.1},
     Joint.NECK: dict.fromkeys(SHOULDERS, 0.3) | {Joint.HEAD: 0.4},
 }
